@@ -1,0 +1,28 @@
+// compilation.h: from an entry point to a program image.
+#pragma once
+#include <stdio.h>
+
+#include "compiler/image/program_image.h"
+#include "runtime/abi/program.h"
+
+typedef VEC(CilcSetting) SettingList;
+
+typedef struct {
+    TypeSystem *types;
+    Assembly *overlay; // corlib-stubs, compiled.
+    Method *entry_point;
+    SettingList settings; // From runtimeconfig.json. Switches that it leaves out get cilc's defaults.
+    uint32_t cpu_level;   // 2 or 3.
+    bool optimize;
+    FILE *ir_dump; // If set, receives each function's IR.
+} CompilationOptions;
+
+typedef struct Compilation Compilation;
+
+// A method that cannot be compiled is no failure: it throws when it is called. NULL on failure.
+Compilation *compilation_run(const CompilationOptions *options, Failure *failure);
+const ProgramImage *compilation_image(const Compilation *compilation);
+void compilation_destroy(Compilation *compilation);
+
+// Fails, by name, if a patch of the overlay has no target in the framework.
+bool overlay_check(TypeSystem *types, Assembly *overlay, Failure *failure);

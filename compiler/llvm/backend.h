@@ -1,0 +1,18 @@
+// backend.h: a program image to object files, through LLVM.
+#pragma once
+#include "compiler/image/program_image.h"
+
+typedef struct {
+    bool optimize;
+    const char *cpu;         // An LLVM processor name, such as x86-64-v3.
+    uint32_t threads;        // At least 1.
+    const char *folder;      // An existing folder for the object files.
+    const char *llvm_prefix; // If set, each module is also written as text, to <prefix>.<module>.ll.
+} BackendOptions;
+
+typedef VEC(const char *) PathList;
+
+// The objects carry DWARF in which a subprogram's name is a Symbol's name and a line is an IL offset plus one. Calls
+// have locations, with their chain of inlined methods. All code is in sections named CILC_CODE_SECTION.
+bool backend_compile(const ProgramImage *image, const BackendOptions *options, Arena *arena, PathList *objects,
+                     Failure *failure);

@@ -1,0 +1,7 @@
+// cast.h: which types convert to which (ECMA-335 I.8.7).
+#pragma once
+#include "metadata/types/type.h"
+
+// Whether an object of exactly type `from`, boxed if that is a value type, is an instance of `to`. T is not taken for
+// Nullable<T>.
+bool type_can_cast(Type *from, Type *to);
