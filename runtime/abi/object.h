@@ -99,6 +99,9 @@ typedef struct {
     const void *code;
 } CilcDispatchEntry;
 
+// Every delegate type that is constructed has this key, for the code that calls an invocation list.
+enum { CILC_KEY_MULTICAST_THUNK = 1 };
+
 // References that a bitmap cannot describe.
 typedef struct {
     uint32_t count;
