@@ -1,8 +1,8 @@
 // ir.h: the small typed IR that the importer writes and every later stage reads.
 //
-// A value is defined once. There are no phis: whatever merges goes through a slot. A value is used only later in its own
-// block, or in a block that this one dominates and that follows it in the function's list. Structs exist only as bytes
-// in memory and as their scalar pieces.
+// A value is defined once. There are no phis: whatever merges goes through a slot. A value is used only later in its
+// own block, or in a block that this one dominates and that follows it in the function's list. Structs exist only as
+// bytes in memory and as their scalar pieces.
 #pragma once
 #include "compiler/ir/symbol.h"
 #include "metadata/support/vec.h"
@@ -144,9 +144,9 @@ struct IrBlock {
 enum {
     IR_FUNCTION_NO_INLINE = 1 << 0,
     IR_FUNCTION_INLINE_HINT = 1 << 1,
-    IR_FUNCTION_COLD = 1 << 2,      // Runs once or only to throw, and has no loop.
-    IR_FUNCTION_NO_RETURN = 1 << 3, // Always throws.
-    IR_FUNCTION_HIDDEN = 1 << 4,    // Stack traces omit it.
+    IR_FUNCTION_COLD = 1 << 2,        // Runs once or only to throw, and has no loop.
+    IR_FUNCTION_NO_RETURN = 1 << 3,   // Always throws.
+    IR_FUNCTION_HIDDEN = 1 << 4,      // Stack traces omit it.
     IR_FUNCTION_EXACT_LINES = 1 << 5, // Checks at different IL offsets must not share a throw.
 };
 
