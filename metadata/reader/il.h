@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "metadata/reader/token.h"
+#include "metadata/support/arena.h"
 #include "metadata/support/bytes.h"
 #include "metadata/support/failure.h"
 
@@ -68,3 +69,6 @@ typedef struct {
         uint32_t count;
     } clauses;
 } IlBody;
+
+// `bytes` start at the body's header, whose RVA is `rva`. The clauses are put in the arena.
+bool il_read_body(Bytes bytes, uint32_t rva, Arena *arena, IlBody *body, Failure *failure);
