@@ -1,0 +1,22 @@
+// trace.h: from return addresses to methods, through the table of runtime/abi/trace.h.
+#pragma once
+#include <stdbool.h>
+
+#include "runtime/abi/trace.h"
+
+// One line of a trace. Text that is unknown is NULL.
+typedef struct {
+    const char *method, *assembly, *file;
+    uint32_t line;
+    uint32_t flags;  // The method's.
+    uint32_t caller; // The frame that this one is inlined in.
+} CilcSourceFrame;
+
+// Stores the return addresses of the caller and its callers, as many as fit, and tells how many there are.
+int32_t cilc_capture_trace(uintptr_t *return_addresses, int32_t capacity);
+
+// The innermost frame of a call, or CILC_NO_FRAME outside managed code.
+uint32_t cilc_frame_at(uintptr_t return_address);
+
+// False for CILC_NO_FRAME.
+bool cilc_describe_frame(uint32_t frame, CilcSourceFrame *description);

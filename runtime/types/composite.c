@@ -1,0 +1,149 @@
+// composite.c: a hash set of method tables, filled from the image when it is first needed.
+#include "runtime/types/composite.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/abi/program.h"
+#include "runtime/fatal.h"
+#include "runtime/types/table.h"
+
+enum {
+    MAX_MADE_TYPES = 1 << 13,
+    OBJECT_SLOT_COUNT = 4, // Finalize, ToString, Equals and GetHashCode. Array adds none that is called by slot.
+    ONE_REFERENCE = 3,     // The CilcReferenceMap of a single word.
+};
+
+typedef struct {
+    ElementType kind;
+    uint32_t rank, argument_count;
+    const CilcMethodTable *definition;
+    const CilcMethodTable *const *arguments;
+} Shape;
+
+// The first two end in flexible members, so only their room can be declared.
+typedef struct {
+    _Alignas(CilcMethodTable) char table[sizeof(CilcMethodTable) + OBJECT_SLOT_COUNT * sizeof(void *)];
+    _Alignas(CilcTypeInfo) char info[sizeof(CilcTypeInfo) + sizeof(void *)];
+    CilcTypeState state;
+} MadeType;
+
+// In the executable's own zeroed data, because an object's header must be able to reach its table.
+static MadeType made_types[MAX_MADE_TYPES];
+static size_t made_count;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static const CilcMethodTable **set;
+static size_t set_size;
+
+static Shape shape_of(const CilcMethodTable *table) {
+    const CilcTypeInfo *info = table->info;
+    return (Shape){
+        .kind = info->generic_definition ? ELEMENT_GENERICINST : (ElementType)table->element_type,
+        .rank = table->element_type == ELEMENT_ARRAY ? table_rank(table) : 0,
+        .argument_count = info->argument_count,
+        .definition = info->generic_definition,
+        .arguments = info->arguments,
+    };
+}
+
+static bool has_shape(const CilcMethodTable *table, const Shape *wanted) {
+    Shape shape = shape_of(table);
+    return shape.kind == wanted->kind && shape.rank == wanted->rank && shape.definition == wanted->definition &&
+           shape.argument_count == wanted->argument_count &&
+           memcmp((const void *)shape.arguments, (const void *)wanted->arguments,
+                  shape.argument_count * sizeof(void *)) == 0;
+}
+
+// Where the type is, or where it belongs.
+static const CilcMethodTable **probe(const Shape *shape) {
+    uint64_t hash = (uintptr_t)shape->definition + shape->kind;
+    for (uint32_t i = 0; i < shape->argument_count; i++) {
+        hash = (hash ^ (uintptr_t)shape->arguments[i]) * 0x9E3779B97F4A7C15U;
+    }
+    size_t index = (hash >> 32) % set_size;
+    while (set[index] && !has_shape(set[index], shape)) index = (index + 1) % set_size;
+    return &set[index];
+}
+
+// The set is never more than half full, so it need not grow.
+static void fill_set(void) {
+    set_size = 2 * (cilc_program.composite_type_count + MAX_MADE_TYPES);
+    set = (const CilcMethodTable **)calloc(set_size, sizeof *set);
+    if (!set) cilc_fatal("Out of memory.");
+    for (uint64_t i = 0; i < cilc_program.composite_type_count; i++) {
+        Shape shape = shape_of(cilc_program.composite_types[i]);
+        *probe(&shape) = cilc_program.composite_types[i];
+    }
+}
+
+static void lay_out_array(CilcMethodTable *table, const CilcMethodTable *element, uint32_t rank) {
+    const CilcMethodTable *model = cilc_program.array_table;
+    table->flags |= CILC_TABLE_HAS_COMPONENT_SIZE | (rank ? CILC_TABLE_ARRAY : CILC_TABLE_VECTOR);
+    table->flags |= element->info->value_size;
+    table->base_size = CILC_MINIMUM_BASE_SIZE + rank * TABLE_BYTES_PER_DIMENSION;
+    table->parent = model;
+    table->element = element->state->runtime_type.handle;
+    table->interfaces = model->interfaces;
+    table->interface_count = model->interface_count;
+    table->dispatch = model->dispatch;
+    table->dispatch_mask = model->dispatch_mask;
+    for (int i = 0; i < OBJECT_SLOT_COUNT; i++) table->slots[i] = model->slots[i];
+
+    ElementType code = element->element_type;
+    bool is_reference = code == ELEMENT_CLASS || code == ELEMENT_STRING || code == ELEMENT_OBJECT ||
+                        code == ELEMENT_SZARRAY || code == ELEMENT_ARRAY;
+    if (is_reference || (element->flags & CILC_TABLE_HAS_REFERENCES)) {
+        table->flags |= CILC_TABLE_HAS_REFERENCES;
+        table->references = is_reference ? ONE_REFERENCE : element->references;
+    }
+}
+
+static const CilcMethodTable *make_type(ElementType kind, const CilcMethodTable *element, uint32_t rank) {
+    static const CilcDispatchEntry no_methods;
+    if (made_count == MAX_MADE_TYPES) cilc_fatal("More than %d array and pointer types were made.", MAX_MADE_TYPES);
+    MadeType *made = &made_types[made_count++];
+    CilcMethodTable *table = (CilcMethodTable *)made->table;
+    CilcTypeInfo *info = (CilcTypeInfo *)made->info;
+    if ((uintptr_t)table - (uintptr_t)cilc_type_base > UINT32_MAX) cilc_fatal("New types are out of a header's reach.");
+
+    bool is_array = kind == ELEMENT_SZARRAY || kind == ELEMENT_ARRAY;
+    bool is_variable = element->element_type == ELEMENT_VAR || element->element_type == ELEMENT_MVAR;
+    table->flags = is_variable ? CILC_TABLE_OPEN : element->flags & CILC_TABLE_OPEN;
+    table->element_type = (uint8_t)kind;
+    table->dispatch = &no_methods;
+    table->state = &made->state;
+    table->info = info;
+    if (is_array) lay_out_array(table, element, rank);
+
+    info->value_size = sizeof(void *);
+    info->argument_count = 1;
+    info->arguments[0] = element;
+
+    made->state.table = table;
+    made->state.exposed = &made->state.runtime_type;
+    made->state.runtime_type.object.table = cilc_header_of(cilc_program.runtime_type_table);
+    made->state.runtime_type.handle = is_array ? (uintptr_t)table : (uintptr_t)&made->state.table + CILC_HANDLE_TAG;
+    return table;
+}
+
+static const CilcMethodTable *find_or_make(const Shape *shape) {
+    pthread_mutex_lock(&lock);
+    if (!set) fill_set();
+    const CilcMethodTable **slot = probe(shape);
+    if (!*slot && !shape->definition) *slot = make_type(shape->kind, shape->arguments[0], shape->rank);
+    const CilcMethodTable *table = *slot;
+    pthread_mutex_unlock(&lock);
+    return table;
+}
+
+const CilcMethodTable *cilc_composite_type(ElementType kind, const CilcMethodTable *element, uint32_t rank) {
+    return find_or_make(&(Shape){.kind = kind, .rank = rank, .argument_count = 1, .arguments = &element});
+}
+
+const CilcMethodTable *cilc_find_instantiation(const CilcMethodTable *definition,
+                                               const CilcMethodTable *const *arguments, uint32_t count) {
+    return find_or_make(&(Shape){
+        .kind = ELEMENT_GENERICINST, .argument_count = count, .definition = definition, .arguments = arguments});
+}
