@@ -1,0 +1,44 @@
+# Finds the libraries that cilc is built on, and the linker and C library that it links programs with.
+
+set(CILC_LLVM_VERSION 22)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ELFUTILS REQUIRED IMPORTED_TARGET libelf libdw)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+include_directories(SYSTEM "${XXHASH_INCLUDE_DIR}")
+
+# Sets a variable to what a command prints.
+function(cilc_capture variable)
+    execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output OUTPUT_STRIP_TRAILING_WHITESPACE RESULT_VARIABLE status)
+    if(NOT status EQUAL 0)
+        list(JOIN ARGN " " command)
+        message(FATAL_ERROR "${command} failed (${status}):\n${output}")
+    endif()
+    set(${variable} "${output}" PARENT_SCOPE)
+endfunction()
+
+# llvm-config, because LLVM's CMake package needs a C++ compiler and every optional LLVM package.
+find_program(LLVM_CONFIG llvm-config-${CILC_LLVM_VERSION} REQUIRED)
+cilc_capture(llvm_headers "${LLVM_CONFIG}" --includedir)
+cilc_capture(llvm_library "${LLVM_CONFIG}" --link-shared --libfiles)
+add_library(cilc_llvm INTERFACE)
+target_include_directories(cilc_llvm SYSTEM INTERFACE "${llvm_headers}")
+target_link_libraries(cilc_llvm INTERFACE "${llvm_library}")
+
+find_program(CILC_LINKER ld.lld-${CILC_LLVM_VERSION} REQUIRED)
+
+# Sets a variable to the folder where the C compiler finds one of its own files.
+function(cilc_find_system_folder variable file)
+    cilc_capture(path "${CMAKE_C_COMPILER}" -print-file-name=${file})
+    if(NOT IS_ABSOLUTE "${path}")
+        message(FATAL_ERROR "${CMAKE_C_COMPILER} cannot find ${file}; install libc6-dev and gcc")
+    endif()
+    cilc_capture(path realpath "${path}")
+    cmake_path(GET path PARENT_PATH folder)
+    set(${variable} "${folder}" PARENT_SCOPE)
+endfunction()
+
+cilc_find_system_folder(CILC_LIBC_DIR Scrt1.o)
+cilc_find_system_folder(CILC_LIBGCC_DIR crtbeginS.o)

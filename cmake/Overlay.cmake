@@ -1,0 +1,44 @@
+# Compiles corlib-stubs against a copy of CoreLib whose members are all public, then checks each patch's target.
+
+add_executable(publicise tools/publicise.c)
+target_link_libraries(publicise PRIVATE cilc_metadata)
+
+add_executable(check_overlay tools/check_overlay.c)
+target_link_libraries(check_overlay PRIVATE cilc_compiler)
+
+set_target_properties(publicise check_overlay PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tools")
+
+set(core_library "${CILC_FRAMEWORK_DIR}/System.Private.CoreLib.dll")
+set(publicised "${PROJECT_BINARY_DIR}/overlay/System.Private.CoreLib.dll")
+set(overlay "${CILC_SUPPORT_DIR}/cilc.corlib-stubs.dll")
+set(checked "${PROJECT_BINARY_DIR}/overlay/checked")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/overlay")
+file(GLOB_RECURSE overlay_sources CONFIGURE_DEPENDS corlib-stubs/*.cs)
+
+# The copy is rewritten only when it differs, so relinking the tool does not recompile the overlay.
+add_custom_command(
+    OUTPUT "${publicised}"
+    COMMAND publicise "${core_library}" "${publicised}.new"
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${publicised}.new" "${publicised}"
+    DEPENDS publicise "${core_library}"
+    COMMENT "Publicising CoreLib"
+    VERBATIM)
+
+add_custom_command(
+    OUTPUT "${overlay}"
+    COMMAND "${DOTNET}" "${CILC_CSC}" -nologo -nostdlib -noconfig -unsafe -optimize -deterministic -warnaserror
+            -langversion:latest -nullable:annotations -target:library "-reference:${publicised}" "-out:${overlay}"
+            ${overlay_sources}
+    DEPENDS "${publicised}" ${overlay_sources}
+    COMMENT "Compiling the overlay"
+    VERBATIM)
+add_custom_target(overlay ALL DEPENDS "${overlay}")
+
+add_custom_command(
+    OUTPUT "${checked}"
+    COMMAND check_overlay
+    COMMAND "${CMAKE_COMMAND}" -E touch "${checked}"
+    DEPENDS check_overlay overlay "${overlay}"
+    COMMENT "Checking that every patch has a target"
+    VERBATIM)
+add_custom_target(overlay_checked ALL DEPENDS "${checked}")

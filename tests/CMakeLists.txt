@@ -1,0 +1,45 @@
+# Tests are found by their files, and named unit/AREA, programs/AREA/NAME/MODE, examples/NAME/MODE and driver/NAME.
+
+set(test_environment "CILC=$<TARGET_FILE:cilc>" "CC=${CMAKE_C_COMPILER}" "DOTNET=${DOTNET}")
+
+add_subdirectory(unit)
+
+function(cilc_add_script_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)
+endfunction()
+
+# One test for each of the optimisation levels that follow the source.
+function(cilc_add_program_tests base source)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${base}" OUTPUT_VARIABLE name)
+    cmake_path(REMOVE_EXTENSION name)
+    foreach(level IN LISTS ARGN)
+        cilc_add_script_test(${name}/${level} "${CMAKE_CURRENT_SOURCE_DIR}/programs/run" "${source}" -${level})
+    endforeach()
+endfunction()
+
+file(GLOB programs CONFIGURE_DEPENDS programs/*/*.cs programs/*/*.fs programs/*/*.il programs/*/*.vb)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${programs})
+foreach(source IN LISTS programs)
+    cilc_add_program_tests("${CMAKE_CURRENT_SOURCE_DIR}" "${source}" O0)
+    file(STRINGS "${source}" optimised REGEX "^(//|') test: optimised$")
+    if(optimised)
+        cilc_add_program_tests("${CMAKE_CURRENT_SOURCE_DIR}" "${source}" O2)
+    endif()
+endforeach()
+
+file(GLOB examples CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/*.cs")
+foreach(source IN LISTS examples)
+    cilc_add_program_tests("${PROJECT_SOURCE_DIR}" "${source}" O2)
+endforeach()
+
+file(GLOB suites CONFIGURE_DEPENDS driver/*_test.sh)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${suites})
+foreach(suite IN LISTS suites)
+    file(STRINGS "${suite}" cases REGEX "^test_[a-z0-9_]+\\(\\)")
+    list(TRANSFORM cases REPLACE "^test_([a-z0-9_]+).*" "\\1")
+    foreach(case IN LISTS cases)
+        cilc_add_script_test(driver/${case} "${CMAKE_CURRENT_SOURCE_DIR}/driver/run" "${suite}" test_${case})
+        set_property(TEST driver/${case} APPEND PROPERTY ENVIRONMENT "CILC_ASSEMBLIES=${CMAKE_CURRENT_BINARY_DIR}/driver")
+    endforeach()
+endforeach()
