@@ -1,0 +1,130 @@
+#include "compiler/driver/driver.h"
+
+#include <time.h>
+
+#include "compiler/driver/diagnostic.h"
+#include "compiler/driver/link.h"
+#include "compiler/driver/program.h"
+#include "compiler/driver/workspace.h"
+#include "compiler/trace/trace_table.h"
+
+typedef struct {
+    const Options *options;
+    Arena arena;
+    Installation installation;
+    Program program;
+    const char *workspace;
+    Compilation *compilation;
+    Link link;
+    const char *draft, *trace_table, *result; // Files in the workspace.
+    Failure failure;
+} Build;
+
+static bool report_failure(const Build *build) {
+    return report(ERROR_COMPILATION, "cannot compile '%s': %s", build->options->input, build->failure.message);
+}
+
+static bool load(Build *build) {
+    return installation_find(&build->installation, &build->arena) &&
+           program_open(&build->program, build->options, &build->installation, &build->arena);
+}
+
+static bool prepare(Build *build) {
+    const Options *options = build->options;
+    if (program_reads_file(&build->program, options->output))
+        return report(ERROR_OUTPUT, "the output '%s' is also an input; choose another name with -o", options->output);
+    build->workspace = workspace_create(options->output, options->keep_temporaries, &build->arena);
+    if (!build->workspace) return false;
+    build->draft = arena_printf(&build->arena, "%s/draft", build->workspace);
+    build->trace_table = arena_printf(&build->arena, "%s/trace_table.o", build->workspace);
+    build->result = arena_printf(&build->arena, "%s/result", build->workspace);
+    build->link =
+        (Link){.installation = &build->installation, .relocatable = options->object_only, .arena = &build->arena};
+    return true;
+}
+
+static bool analyse(Build *build) {
+    CompilationOptions options = {
+        .types = build->program.types,
+        .overlay = build->program.overlay,
+        .entry_point = build->program.entry_point,
+        .settings = build->program.settings,
+        .cpu_level = build->options->cpu_level,
+        .optimize = build->options->optimize,
+        .ir_dump = build->options->dump_ir ? stdout : NULL,
+    };
+    build->compilation = compilation_run(&options, &build->failure);
+    fflush(stdout); // The dump is most wanted when a later phase crashes.
+    return build->compilation || report_failure(build);
+}
+
+static bool generate_code(Build *build) {
+    BackendOptions options = {
+        .optimize = build->options->optimize,
+        .cpu = build->options->cpu,
+        .threads = build->options->threads,
+        .folder = build->workspace,
+        .llvm_prefix = build->options->emit_llvm ? build->options->output : NULL,
+    };
+    const ProgramImage *image = compilation_image(build->compilation);
+    return backend_compile(image, &options, &build->arena, &build->link.objects, &build->failure) ||
+           report_failure(build);
+}
+
+static bool lay_out_code(Build *build) {
+    return link_draft(&build->link, build->draft);
+}
+
+static bool write_trace_table(Build *build) {
+    const ProgramImage *image = compilation_image(build->compilation);
+    return trace_table_write(build->draft, image, build->trace_table, &build->failure) || report_failure(build);
+}
+
+static bool write_output(Build *build) {
+    return link_final(&build->link, build->trace_table, build->result) &&
+           workspace_publish(build->result, build->options->output);
+}
+
+static const struct {
+    const char *name;
+    bool (*run)(Build *build);
+} phases[] = {
+    {"load", load},
+    {"prepare", prepare},
+    {"analyse", analyse},
+    {"generate code", generate_code},
+    {"draft link", lay_out_code},
+    {"trace table", write_trace_table},
+    {"final link", write_output},
+};
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void show_timing(const Build *build, const char *name, double start) {
+    if (build->options->timings) fprintf(stderr, "%-14s %7.3f s\n", name, seconds_now() - start);
+}
+
+static bool run_phases(Build *build) {
+    double build_start = seconds_now();
+    for (size_t i = 0; i < COUNT_OF(phases); i++) {
+        double start = seconds_now();
+        if (!phases[i].run(build)) return false;
+        show_timing(build, phases[i].name, start);
+    }
+    show_timing(build, "total", build_start);
+    return true;
+}
+
+bool driver_build(const Options *options) {
+    Build build = {.options = options};
+    bool ok = run_phases(&build);
+    workspace_destroy();
+    if (build.compilation) compilation_destroy(build.compilation);
+    program_close(&build.program);
+    arena_release(&build.arena);
+    return ok;
+}

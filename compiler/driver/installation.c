@@ -1,0 +1,23 @@
+#include "compiler/driver/installation.h"
+
+#include <unistd.h>
+
+#include "compiler/driver/diagnostic.h"
+#include "compiler/driver/path.h"
+
+static bool require(const char *path) {
+    return access(path, R_OK) == 0 ||
+           report(ERROR_INSTALLATION, "cannot read '%s', a part of cilc: %m; build or install cilc again", path);
+}
+
+bool installation_find(Installation *installation, Arena *arena) {
+    const char *executable = path_resolve(arena, "/proc/self/exe");
+    if (!executable) return report(ERROR_INSTALLATION, "cannot find cilc's own executable: %m; mount /proc");
+    const char *folder = arena_printf(arena, "%s/lib/cilc", path_folder(arena, path_folder(arena, executable)));
+    *installation = (Installation){
+        .framework = arena_printf(arena, "%s/framework", folder),
+        .overlay = arena_printf(arena, "%s/cilc.corlib-stubs.dll", folder),
+        .libraries = arena_printf(arena, "%s/libcilc.a", folder),
+    };
+    return require(installation->framework) && require(installation->overlay) && require(installation->libraries);
+}

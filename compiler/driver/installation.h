@@ -1,0 +1,15 @@
+// installation.h: the files that come with cilc, in ../lib/cilc from its executable.
+#pragma once
+#include <stdbool.h>
+
+#include "metadata/support/arena.h"
+
+// All paths are absolute.
+typedef struct {
+    const char *framework; // A folder of assemblies.
+    const char *overlay;
+    const char *libraries; // A linker script that names the runtime and the framework's native shims.
+} Installation;
+
+// Reports a missing part.
+bool installation_find(Installation *installation, Arena *arena);

@@ -1,0 +1,19 @@
+// path.h: the parts of file names, and the identity of files.
+#pragma once
+#include <stdbool.h>
+
+#include "metadata/support/arena.h"
+
+const char *path_file_name(const char *path);
+const char *path_folder(Arena *arena, const char *path);
+
+// The file name's last dot onwards, or the empty end of the path.
+const char *path_extension(const char *path);
+const char *path_with_extension(Arena *arena, const char *path, const char *extension);
+
+// Absolute and free of symbolic links. NULL, with errno set, if there is no such file.
+const char *path_resolve(Arena *arena, const char *path);
+
+bool path_is_file(const char *path);
+bool path_is_folder(const char *path);
+bool path_is_same_file(const char *first, const char *second);

@@ -1,0 +1,102 @@
+#include "compiler/driver/workspace.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "compiler/driver/diagnostic.h"
+#include "compiler/driver/path.h"
+#include "metadata/support/vec.h"
+
+// Global, because the signal handler needs them.
+static const char *_Atomic folder_to_remove;
+static _Atomic pid_t running_tool;
+
+static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ, SIGABRT, SIGSEGV, SIGBUS};
+
+// Safe in a signal handler, as readdir is not. True if anything was removed.
+static bool remove_files(const char *path) {
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) return false;
+    _Alignas(struct dirent64) char buffer[4096];
+    bool removed = false;
+    for (ssize_t size; (size = getdents64(folder, buffer, sizeof buffer)) > 0;) {
+        for (ssize_t offset = 0; offset < size;) {
+            const struct dirent64 *entry = (const struct dirent64 *)(buffer + offset);
+            removed |= unlinkat(folder, entry->d_name, 0) == 0;
+            offset += entry->d_reclen;
+        }
+    }
+    close(folder);
+    return removed;
+}
+
+void workspace_destroy(void) {
+    const char *folder = folder_to_remove;
+    if (!folder) return;
+    // After a signal, other threads may still be adding files.
+    while (rmdir(folder) != 0 && remove_files(folder)) continue;
+    folder_to_remove = NULL;
+}
+
+static void clean_up_and_die(int number) {
+    pid_t tool = running_tool;
+    if (tool && kill(tool, SIGKILL) == 0) waitpid(tool, NULL, 0);
+    workspace_destroy();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void handle_fatal_signals(void) {
+    struct sigaction action = {.sa_handler = clean_up_and_die}, previous;
+    sigfillset(&action.sa_mask);
+    for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
+        sigaction(fatal_signals[i], NULL, &previous);
+        if (previous.sa_handler == SIG_DFL) sigaction(fatal_signals[i], &action, NULL); // nohup's choice stands.
+    }
+}
+
+static bool report_unwritable(const char *output) {
+    return report(ERROR_OUTPUT, "cannot write '%s': %m; choose another place with -o", output);
+}
+
+const char *workspace_create(const char *output, bool keep, Arena *arena) {
+    // Renaming would replace a device such as /dev/null, not write to it.
+    if (!*path_file_name(output) || (access(output, F_OK) == 0 && !path_is_file(output))) {
+        report(ERROR_OUTPUT, "the output '%s' is not a regular file; give -o the name of a file", output);
+        return NULL;
+    }
+    handle_fatal_signals();
+    const char *parent = path_resolve(arena, path_folder(arena, output));
+    const char *folder = parent ? mkdtemp(arena_printf(arena, "%s/.cilc-XXXXXX", parent)) : NULL;
+    if (!folder)
+        report_unwritable(output);
+    else if (keep)
+        fprintf(stderr, "cilc: temporary files are in %s\n", folder);
+    else
+        folder_to_remove = folder;
+    return folder;
+}
+
+int workspace_run(const char *const *arguments) {
+    signal(SIGCHLD, SIG_DFL); // If our parent ignored it, the tool's status would be lost.
+    pid_t tool;
+    errno = posix_spawn(&tool, arguments[0], NULL, NULL, (char *const *)arguments, environ);
+    if (errno) return -1;
+    running_tool = tool;
+    int status = -1;
+    TEMP_FAILURE_RETRY(waitpid(tool, &status, 0));
+    running_tool = 0;
+    return status;
+}
+
+bool workspace_publish(const char *file, const char *output) {
+    return rename(file, output) == 0 || report_unwritable(output);
+}

@@ -1,0 +1,17 @@
+// workspace.h: the folder of a build's temporary files. It is beside the output, so that the result can be renamed into
+// place: the output is either complete or untouched. A process has one workspace, which a fatal signal removes.
+#pragma once
+#include <stdbool.h>
+
+#include "metadata/support/arena.h"
+
+// Gives the folder's absolute path, or reports why the output cannot be written and gives NULL.
+const char *workspace_create(const char *output, bool keep, Arena *arena);
+
+// Runs a tool that writes to the workspace, with no shell. Gives its wait status, or -1 with errno set.
+int workspace_run(const char *const *arguments);
+
+// Moves a file of the workspace to the output.
+bool workspace_publish(const char *file, const char *output);
+
+void workspace_destroy(void);
