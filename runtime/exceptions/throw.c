@@ -1,5 +1,7 @@
 #include "runtime/exceptions/throw.h"
 
+#include <stdlib.h>
+
 #include "runtime/abi/program.h"
 #include "runtime/exceptions/walk.h"
 #include "runtime/fatal.h"
@@ -44,7 +46,6 @@ static bool frame_handles(Search *search, const CilcWalk *walk) {
     while (cilc_next_clause(&pad, &clause)) {
         if (!clause_accepts(search, clause, walk->registers.sp)) continue;
 
-        search->flight->handler_frame = walk->base;
         search->flight->handler_clause = clause;
         return true;
     }
@@ -57,6 +58,7 @@ static bool find_handler(CilcWalk walk, CilcFlight *flight, int32_t untraced, Ci
     bool found = false;
     while (!found && cilc_walk_up(&walk)) {
         if (untraced-- <= 0) extend_trace(&search, walk.registers.ip);
+        flight->handler_frame = walk.base;
         found = frame_handles(&search, &walk);
     }
     flush_trace(&search);
@@ -82,6 +84,7 @@ static _Noreturn void unwind(CilcWalk *walk, CilcFlight *flight) {
         walk->registers.ip = pad->code;
         cilc_enter_pad(&walk->registers, flight, selector);
     }
+    if (!flight->handler_clause) abort();
     cilc_fatal("An exception was unwound past the handler that had been chosen for it.");
 }
 

@@ -8,5 +8,6 @@ typedef void CilcTraceRecorder(CilcFlight *flight, const uintptr_t *return_addre
 // Finds the handler, running filters on the way, and then unwinds to it. The trace goes from the caller, less
 // `untraced` frames, to the handler's frame, and the recorder is up to date whenever a filter or a pad runs.
 //
-// Returns, with the stack untouched, if there is no handler before the first frame of foreign code.
+// Returns, with the stack untouched, if there is no handler before the first frame of foreign code. After that,
+// cilc_resume runs the finally blocks up to there and aborts.
 void cilc_throw(CilcFlight *flight, int32_t untraced, CilcTraceRecorder *record);

@@ -1,0 +1,40 @@
+using System;
+using System.Diagnostics;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+namespace Cilc;
+
+[StackTraceHidden]
+public static unsafe class Casts
+{
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc_can_cast")]
+    public static extern bool CanCast(TypeTable* table, TypeTable* target);
+
+    // Reflection, unlike the cast instructions, takes a T for a Nullable<T>.
+    public static bool CanAssign(TypeTable* table, TypeTable* target) =>
+        CanCast(table, target) || (target->Core.IsNullable && target->Argument(0) == table);
+
+    public static InvalidCastException Invalid(TypeTable* table, TypeTable* target) => new(
+        "Unable to cast object of type '" + TypeNames.Unnested(table) + "' to type '" + TypeNames.Unnested(target) + "'.");
+
+    public static void CheckArrayStore(Array array, object? value)
+    {
+        if (value is null) return;
+
+        var element = (TypeTable*)RuntimeHelpers.GetMethodTable(array)->ElementType;
+        TypeTable* table = TypeTable.OfObject(value);
+        if (table == element || element == Intrinsics.TableOf<object>()) return;
+        if (!CanCast(table, element)) Throw.ArrayTypeMismatch();
+    }
+
+    public static object? BoxNullable<T>(T? value) where T : struct =>
+        value.HasValue ? (object)value.GetValueOrDefault() : null;
+
+    public static T? UnboxNullable<T>(object? value) where T : struct
+    {
+        if (value is null) return null;
+        if (TypeTable.OfObject(value) != Intrinsics.TableOf<T>()) Throw.InvalidCast(value, Intrinsics.TableOf<T?>());
+        return Unsafe.As<byte, T>(ref value.GetRawData());
+    }
+}

@@ -1,0 +1,34 @@
+using System;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+namespace Cilc;
+
+// Allocation by method table, for types that are known only at run time.
+public static unsafe class Objects
+{
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc_allocate")]
+    public static extern object Allocate(MethodTable* table);
+
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc_allocate_array")]
+    public static extern object AllocateArray(MethodTable* table, long length);
+
+    // Why no object of a type can be made without more to go on, or null.
+    public static Exception? ObstacleToCreating(RuntimeType type)
+    {
+        if (type == typeof(string)) return new ArgumentException("Uninitialized Strings cannot be created.");
+        if (type.GetNativeTypeHandle().IsTypeDesc || type.IsArray || type.IsDelegate() || type == typeof(void) ||
+            type.ContainsGenericParameters)
+        {
+            return new ArgumentException(SR.Arg_TypeNotSupported);
+        }
+        if (type.IsInterface) return new MemberAccessException("Cannot create an instance of an interface.");
+        if (type.IsAbstract) return new MemberAccessException("Cannot create an abstract class.");
+        return type.IsByRefLike ? new NotSupportedException(SR.NotSupported_ByRefLike) : null;
+    }
+
+    public static MissingMethodException NoDefaultConstructor(RuntimeType type) =>
+        new(ObstacleToCreating(type) is { } obstacle
+            ? SR.Format(SR.Activator_CannotCreateInstance, type, obstacle.Message)
+            : SR.Format(SR.Arg_NoDefCTor, type));
+}

@@ -1,0 +1,29 @@
+using System;
+using System.Reflection;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+namespace Cilc.Patches;
+
+[Patch(typeof(Delegate))]
+public static unsafe class DelegatePatch
+{
+    private const ulong MulticastThunkKey = 1; // CILC_KEY_MULTICAST_THUNK
+
+    [DllImport(Intrinsics.Runtime)] private static extern nint cilc_resolve_dispatch(MethodTable* table, ulong key);
+
+    public static nint GetMulticastInvoke(Delegate self) =>
+        cilc_resolve_dispatch(RuntimeHelpers.GetMethodTable(self), MulticastThunkKey);
+
+    // A multicast delegate keeps this in _methodPtrAux, where it only has to be the same for the type, and not 0.
+    public static nint GetInvokeMethod(Delegate self) => GetMulticastInvoke(self);
+
+    // CoreLib asks when the addresses differ, and a method has only one.
+    public static bool InternalEqualMethodHandles(Delegate left, Delegate right) => false;
+
+    [Target("get_Method")]
+    public static MethodInfo GetMethod(Delegate self) => throw Unsupported.Reflection("Delegate.Method");
+
+    public static object? DynamicInvokeImpl(Delegate self, object?[]? args) =>
+        throw Unsupported.Reflection("Delegate.DynamicInvoke");
+}

@@ -1,0 +1,38 @@
+using System;
+using System.Diagnostics;
+using System.Reflection;
+
+namespace Cilc.Patches;
+
+// _stackTrace holds what Cilc.Traces makes.
+[Patch(typeof(Exception))]
+public static class ExceptionPatch
+{
+    // No exception is preallocated.
+    public static bool IsImmutableAgileException(Exception e) => false;
+
+    // A frozen trace itself tells the next throw to continue it.
+    public static void PrepareForForeignExceptionRaise() { }
+
+    public static Exception.DispatchState CaptureDispatchState(Exception self) =>
+        new(Traces.Freeze(self._stackTrace), self._remoteStackTraceString, 0, null);
+
+    public static string GetStackTrace(Exception self) => Traces.Format(self._stackTrace);
+
+    [StackTraceHidden]
+    public static void SetCurrentStackTrace(Exception self) => self.SetRemoteStackTrace(Traces.OfCurrentThread());
+
+    [Target("get_Source")]
+    public static string? GetSource(Exception self) =>
+        self._source ??= self._stackTrace is { } trace ? Traces.Source(trace) ?? "<unknown>" : null;
+
+    public static MethodBase? GetExceptionMethodFromStackTrace(Exception self) =>
+        self._stackTrace is null ? null : throw Unsupported.Reflection("Exception.TargetSite");
+
+    public static string GetMessageFromNativeResources(Exception.ExceptionMessageKind kind) => kind switch
+    {
+        Exception.ExceptionMessageKind.ThreadAbort => "Thread was being aborted.",
+        Exception.ExceptionMessageKind.ThreadInterrupted => "Thread was interrupted from a waiting state.",
+        _ => "Insufficient memory to continue the execution of the program.",
+    };
+}

@@ -1,0 +1,9 @@
+using System.Reflection;
+
+namespace Cilc.Patches;
+
+[Patch(typeof(Assembly))]
+public static unsafe class AssemblyPatch
+{
+    public static RuntimeAssembly GetEntryAssemblyInternal() => Assemblies.AssemblyFor(Assemblies.At(0));
+}

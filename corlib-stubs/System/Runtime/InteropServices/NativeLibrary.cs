@@ -1,0 +1,19 @@
+using System.Reflection;
+using System.Runtime.InteropServices;
+
+namespace Cilc.Patches;
+
+[Patch(typeof(NativeLibrary))]
+public static class NativeLibraryPatch
+{
+    // Every assembly's directory is the program's, which .NET searches whatever the search path says.
+    public static nint LoadLibraryByName(string name, Assembly assembly, DllImportSearchPath? path, bool throwOnError) =>
+        NativeCalls.Probe(name, throwOnError);
+
+    public static nint LoadFromPath(string path, bool throwOnError) => NativeCalls.Load(path, throwOnError);
+
+    public static nint GetSymbol(nint handle, string name, bool throwOnError) =>
+        NativeCalls.Find(handle, name, throwOnError);
+
+    public static void FreeLib(nint handle) => NativeCalls.Unload(handle);
+}
