@@ -1,6 +1,6 @@
 # Tests are found by their files, and named unit/AREA, programs/AREA/NAME/MODE, examples/NAME/MODE and driver/NAME.
 
-set(test_environment "CILC=$<TARGET_FILE:cilc>" "CC=${CMAKE_C_COMPILER}" "DOTNET=${DOTNET}")
+set(test_environment "CILC=$<TARGET_FILE:cilc>" "CC=${CMAKE_C_COMPILER}" "LLD=${CILC_LINKER}" "DOTNET=${DOTNET}")
 
 add_subdirectory(unit)
 
@@ -33,6 +33,10 @@ foreach(source IN LISTS examples)
     cilc_add_program_tests("${PROJECT_SOURCE_DIR}" "${source}" O2)
 endforeach()
 
+list(APPEND test_environment "CILC_ASSEMBLIES=${CMAKE_CURRENT_BINARY_DIR}/driver")
+cilc_add_script_test(driver/prepare "${CMAKE_CURRENT_SOURCE_DIR}/driver/prepare")
+set_tests_properties(driver/prepare PROPERTIES FIXTURES_SETUP driver_assemblies)
+
 file(GLOB suites CONFIGURE_DEPENDS driver/*_test.sh)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${suites})
 foreach(suite IN LISTS suites)
@@ -40,6 +44,6 @@ foreach(suite IN LISTS suites)
     list(TRANSFORM cases REPLACE "^test_([a-z0-9_]+).*" "\\1")
     foreach(case IN LISTS cases)
         cilc_add_script_test(driver/${case} "${CMAKE_CURRENT_SOURCE_DIR}/driver/run" "${suite}" test_${case})
-        set_property(TEST driver/${case} APPEND PROPERTY ENVIRONMENT "CILC_ASSEMBLIES=${CMAKE_CURRENT_BINARY_DIR}/driver")
+        set_tests_properties(driver/${case} PROPERTIES FIXTURES_REQUIRED driver_assemblies)
     endforeach()
 endforeach()
