@@ -66,6 +66,8 @@ target_compile_options(cilc_runtime PRIVATE -O2 -g -march=x86-64 -fPIC -fvisibil
 target_link_libraries(cilc_runtime PUBLIC Threads::Threads m)
 set_target_properties(cilc_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CILC_SUPPORT_DIR}")
 
+configure_file(cmake/strip_debug.ld "${CILC_SUPPORT_DIR}" COPYONLY)
+
 include(cmake/Overlay.cmake)
 
 # All that compiling a program takes, without the tests.

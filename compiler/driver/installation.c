@@ -18,6 +18,8 @@ bool installation_find(Installation *installation, Arena *arena) {
         .framework = arena_printf(arena, "%s/framework", folder),
         .overlay = arena_printf(arena, "%s/cilc.corlib-stubs.dll", folder),
         .libraries = arena_printf(arena, "%s/libcilc.a", folder),
+        .strip_debug = arena_printf(arena, "%s/strip_debug.ld", folder),
     };
-    return require(installation->framework) && require(installation->overlay) && require(installation->libraries);
+    return require(installation->framework) && require(installation->overlay) && require(installation->libraries) &&
+           require(installation->strip_debug);
 }

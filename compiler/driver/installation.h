@@ -8,7 +8,8 @@
 typedef struct {
     const char *framework; // A folder of assemblies.
     const char *overlay;
-    const char *libraries; // A linker script that names the runtime and the framework's native shims.
+    const char *libraries;   // A linker script that names the runtime and the framework's native shims.
+    const char *strip_debug; // A linker script that drops DWARF.
 } Installation;
 
 // Reports a missing part.

@@ -60,5 +60,6 @@ bool link_draft(const Link *link, const char *output) {
 bool link_final(const Link *link, const char *trace_table, const char *output) {
     Link complete = *link;
     VEC_PUSH(link->arena, complete.objects, trace_table);
-    return run_linker(&complete, "--strip-debug", output);
+    const char *script = arena_printf(link->arena, "--script=%s", link->installation->strip_debug);
+    return run_linker(&complete, link->relocatable ? script : "--strip-debug", output);
 }

@@ -18,6 +18,8 @@ test_executable_needs_only_glibc() {
 test_object_links_with_cc() {
     take hello.dll
     compile -c hello.dll
+    readelf --sections --wide hello.o >sections
+    expect_output 1 grep -cE ' cilc_code | \.debug_' sections
     local flags linker
     read -ra flags < <("$CILC" --print-link-flags)
     for linker in bfd lld; do
