@@ -19,7 +19,7 @@ set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_EXTENSIONS ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
-add_compile_options(-Wall -Wextra "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
+add_compile_options(-Wall -Wextra)
 add_compile_definitions(_GNU_SOURCE)
 include_directories("${PROJECT_SOURCE_DIR}")
 
