@@ -16,7 +16,8 @@ public static unsafe class Casts
         CanCast(table, target) || (target->Core.IsNullable && target->Argument(0) == table);
 
     public static InvalidCastException Invalid(TypeTable* table, TypeTable* target) => new(
-        "Unable to cast object of type '" + TypeNames.Unnested(table) + "' to type '" + TypeNames.Unnested(target) + "'.");
+        "Unable to cast object of type '" + TypeNames.Unnested(table) + "' to type '" +
+        TypeNames.Unnested(target) + "'.");
 
     public static void CheckArrayStore(Array array, object? value)
     {

@@ -15,9 +15,10 @@ public static unsafe class TypeNames
     }
 
     // Namespace and name, without enclosing types or arguments.
-    public static string OfDefinition(TypeDefinition* definition) => CText.Decode(definition->Namespace) is [_, ..] space
-        ? space + "." + CText.Decode(definition->Name)
-        : CText.Decode(definition->Name)!;
+    public static string OfDefinition(TypeDefinition* definition) =>
+        CText.Decode(definition->Namespace) is [_, ..] space
+            ? space + "." + CText.Decode(definition->Name)
+            : CText.Decode(definition->Name)!;
 
     // As a failed cast shows it: the enclosing types are left out, but not those of its arguments.
     public static string Unnested(TypeTable* table)

@@ -31,7 +31,10 @@ public static unsafe class ArrayPatch
             throw new NotSupportedException(SR.NotSupported_Type);
         }
         if (element->Core.IsByRefLike) throw new NotSupportedException("Cannot create arrays of ByRef-like values.");
-        if (element->Core.ContainsGenericVariables) throw new NotSupportedException("Cannot create arrays of open type.");
+        if (element->Core.ContainsGenericVariables)
+        {
+            throw new NotSupportedException("Cannot create arrays of open type.");
+        }
         if (element->Type == typeof(void)) throw new NotSupportedException("Arrays of System.Void are not supported.");
     }
 }

@@ -37,9 +37,9 @@ public static class EnumInfoPatch<TStorage> where TStorage : struct, INumber<TSt
 {
     // The compiler has sorted the members, which saves a sort for each storage type.
     [Target(".ctor")]
-    public static void Construct(Enum.EnumInfo<TStorage> self, bool hasFlagsAttribute, TStorage[] values, string[] names)
+    public static void Construct(Enum.EnumInfo<TStorage> self, bool isFlags, TStorage[] values, string[] names)
     {
-        Unsafe.AsRef(in self.HasFlagsAttribute) = hasFlagsAttribute;
+        Unsafe.AsRef(in self.HasFlagsAttribute) = isFlags;
         Unsafe.AsRef(in self.Values) = values;
         Unsafe.AsRef(in self.Names) = names;
         Unsafe.AsRef(in self.ValuesAreSequentialFromZero) = CountsFromZero(values);

@@ -32,8 +32,8 @@ public static unsafe class RuntimeTypeMembersPatch
         throw Missing("GetInterfaceMap");
 
     public static MethodInfo GetMethodImplCommon(RuntimeType self, string name, int genericParameterCount,
-        BindingFlags flags, Binder binder, CallingConventions convention, Type[] types, ParameterModifier[] modifiers) =>
-        throw Missing("GetMethod");
+        BindingFlags flags, Binder binder, CallingConventions convention, Type[] types, ParameterModifier[] modifiers)
+        => throw Missing("GetMethod");
 
     public static ConstructorInfo GetConstructorImpl(RuntimeType self, BindingFlags flags, Binder binder,
         CallingConventions convention, Type[] types, ParameterModifier[] modifiers) => throw Missing("GetConstructor");
@@ -66,6 +66,18 @@ public static unsafe class RuntimeTypeMembersPatch
     [Target("get_GenericParameterAttributes")]
     public static GenericParameterAttributes GetGenericParameterAttributes(RuntimeType self) =>
         throw Missing("GenericParameterAttributes");
+
+    [Target("get_DeclaringMethod")]
+    public static MethodBase? GetDeclaringMethod(RuntimeType self) => TypeTable.Of(self)->ElementType switch
+    {
+        CorElementType.ELEMENT_TYPE_VAR => null,
+        CorElementType.ELEMENT_TYPE_MVAR => throw Missing("DeclaringMethod"),
+        _ => throw new InvalidOperationException(SR.Arg_NotGenericParameter),
+    };
+
+    [Target("get_IsUnmanagedFunctionPointer")]
+    public static bool IsUnmanagedFunctionPointer(RuntimeType self) =>
+        self.IsFunctionPointer ? throw Missing("IsUnmanagedFunctionPointer") : false;
 
     public static object[] GetCustomAttributes(RuntimeType self, bool inherit) => throw Missing("GetCustomAttributes");
 

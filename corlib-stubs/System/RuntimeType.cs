@@ -80,7 +80,9 @@ public static unsafe class RuntimeTypePatch
         for (MethodTable* level = &table->Core; level != null; level = level->ParentMethodTable)
         {
             RuntimeType type = ((TypeTable*)level)->Type;
-            if ((type.Attributes & TypeAttributes.BeforeFieldInit) == 0) RuntimeHelpers.RunClassConstructor(type.TypeHandle);
+            if ((type.Attributes & TypeAttributes.BeforeFieldInit) != 0) continue;
+
+            RuntimeHelpers.RunClassConstructor(type.TypeHandle);
         }
         return Objects.Allocate(&table->Core);
     }
@@ -91,7 +93,8 @@ public static unsafe class RuntimeTypePatch
         if (Objects.ObstacleToCreating(self) is not null) throw Objects.NoDefaultConstructor(self);
 
         MethodTable* table = &TypeTable.Of(self)->Core;
-        if (table->IsValueType && !table->HasDefaultConstructor) return table->IsNullable ? null : Objects.Allocate(table);
+        if (table->IsNullable) return null;
+        if (table->IsValueType && !table->HasDefaultConstructor) return Objects.Allocate(table);
         throw Unsupported.Reflection("Activator.CreateInstance(Type) for '" + self.ToString() + "'");
     }
 }

@@ -17,7 +17,8 @@ public static unsafe class RuntimeAssemblyPatch
     public static void Construct(RuntimeAssembly self) { }
 
     [Target("get_FullName")]
-    public static string GetFullName(RuntimeAssembly self) => self.m_fullname ??= CText.Decode(Identity(self)->FullName)!;
+    public static string GetFullName(RuntimeAssembly self) =>
+        self.m_fullname ??= CText.Decode(Identity(self)->FullName)!;
 
     [Target("get_Location")]
     public static string GetLocation(RuntimeAssembly self) => "";
@@ -38,9 +39,10 @@ public static unsafe class RuntimeAssemblyPatch
         return new Version(identity->Major, identity->Minor, identity->Build, identity->Revision);
     }
 
-    public static CultureInfo GetLocale(RuntimeAssembly self) => CText.Decode(Identity(self)->Culture) is [_, ..] culture
-        ? CultureInfo.GetCultureInfo(culture)
-        : CultureInfo.InvariantCulture;
+    public static CultureInfo GetLocale(RuntimeAssembly self) =>
+        CText.Decode(Identity(self)->Culture) is [_, ..] culture
+            ? CultureInfo.GetCultureInfo(culture)
+            : CultureInfo.InvariantCulture;
 
     public static byte[] GetPublicKey(RuntimeAssembly self) =>
         new ReadOnlySpan<byte>(Identity(self)->PublicKey, Identity(self)->PublicKeySize).ToArray();
@@ -49,7 +51,8 @@ public static unsafe class RuntimeAssemblyPatch
 
     public static AssemblyName GetName(RuntimeAssembly self, bool copiedName)
     {
-        var name = new AssemblyName { Name = GetSimpleName(self), Version = GetVersion(self), CultureInfo = GetLocale(self) };
+        var name = new AssemblyName { Name = GetSimpleName(self), Version = GetVersion(self) };
+        name.CultureInfo = GetLocale(self);
         name.SetPublicKey(GetPublicKey(self));
         name.RawFlags = GetFlags(self) | AssemblyNameFlags.PublicKey;
         name._hashAlgorithm = (AssemblyHashAlgorithm)Identity(self)->HashAlgorithm;

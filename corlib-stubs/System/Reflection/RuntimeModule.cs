@@ -9,7 +9,8 @@ public static unsafe class RuntimeModulePatch
     public static void Construct(RuntimeModule self) { }
 
     [Target("get_ScopeName")]
-    public static string GetScopeName(RuntimeModule self) => CText.Decode(((AssemblyIdentity*)self.m_pData)->ModuleName)!;
+    public static string GetScopeName(RuntimeModule self) =>
+        CText.Decode(((AssemblyIdentity*)self.m_pData)->ModuleName)!;
 
     // What .NET says of a module that has no file.
     public static string GetFullyQualifiedName(RuntimeModule self) => "<Unknown>";

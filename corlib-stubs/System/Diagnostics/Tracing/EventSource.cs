@@ -10,7 +10,8 @@ public static class EventSourcePatch
 
     public static bool IsEnabled(EventSource self, EventLevel level, EventKeywords keywords) => false;
 
-    public static bool IsEnabled(EventSource self, EventLevel level, EventKeywords keywords, EventChannel channel) => false;
+    public static bool IsEnabled(EventSource self, EventLevel level, EventKeywords keywords, EventChannel channel) =>
+        false;
 
     [Target("Finalize")]
     public static void Destroy(EventSource self) { }

@@ -32,7 +32,8 @@ public static unsafe class RuntimeHelpersPatch
     }
 
     // Types live as long as the process.
-    public static nint AllocateTypeAssociatedMemory(QCallTypeHandle type, uint size) => (nint)NativeMemory.AllocZeroed(size);
+    public static nint AllocateTypeAssociatedMemory(QCallTypeHandle type, uint size) =>
+        (nint)NativeMemory.AllocZeroed(size);
 
     // Everything is compiled already.
     public static void PrepareDelegate(Delegate? d) { }
