@@ -61,6 +61,7 @@ enum {
     IR_NO_RETURN = 1 << 8, // A call that always throws.
     IR_COLD = 1 << 9,      // A call that rarely runs.
     IR_NEGATED = 1 << 10,  // A check that throws when its operand is zero.
+    IR_OF_OBJECT = 1 << 11, // A type test whose operand is not null.
 };
 
 enum { IR_MAX_RESULTS = 3 };

@@ -1,0 +1,49 @@
+// importer.h: the one place that knows what CIL means. It gives the IR of any code symbol.
+//
+// Constants are folded and dead branches dropped as it goes, so nothing in them is ever mentioned. Every function may
+// be called from several threads.
+#pragma once
+#include "compiler/ir/ir.h"
+#include "runtime/abi/program.h"
+
+typedef struct Importer Importer;
+
+typedef struct {
+    const CilcSetting *items;
+    uint32_t count;
+} Settings;
+
+typedef struct {
+    TypeSystem *types;
+    SymbolTable *symbols;
+    Assembly *overlay;
+    Method *entry_point;
+    Settings settings;
+    uint32_t cpu_level;
+} ImporterOptions;
+
+typedef enum {
+#define HELPER(id, type, name) HELPER_##id,
+#include "compiler/import/helpers.def"
+#undef HELPER
+    HELPER_COUNT
+} Helper;
+
+// NULL if the overlay does not fit the framework.
+Importer *importer_create(const ImporterOptions *options, Failure *failure);
+void importer_destroy(Importer *importer);
+
+// Cached, and never NULL: what cannot be compiled becomes a function that throws what .NET would.
+IrFunction *import_function(Importer *importer, const Symbol *symbol);
+
+const Symbol *import_helper(Importer *importer, Helper helper);
+
+// The code that a virtual call to `method` runs on an object of exactly `type`.
+const Symbol *import_dispatch_target(Importer *importer, Type *type, Method *method);
+
+// The static constructor, unless there is none or it does nothing.
+Method *import_static_constructor(Importer *importer, Type *type);
+
+// Types that nest deeper are not instantiated, which ends generic recursion.
+enum { MAX_INSTANTIATION_DEPTH = 16 };
+uint32_t method_instantiation_depth(Method *method);

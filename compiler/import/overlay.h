@@ -1,0 +1,21 @@
+// overlay.h: the patches of corlib-stubs, matched to the framework's methods.
+#pragma once
+#include "metadata/support/map.h"
+#include "metadata/types/member.h"
+
+// The DllImport library whose functions are the C runtime's.
+#define RUNTIME_LIBRARY "cilc"
+
+typedef struct {
+    Assembly *assembly;
+    Map patches; // From a target's definition to its patch's.
+} Overlay;
+
+// Fails, by name, on every patch that has no target.
+bool overlay_load(Overlay *overlay, Assembly *assembly, Arena *arena, Failure *failure);
+
+// The method whose body stands for this one's: its patch, instantiated alike, or else itself.
+Method *overlay_body_of(const Overlay *overlay, Method *method);
+
+// A static method of a class in the namespace Cilc. NULL on failure.
+Method *overlay_find(Assembly *overlay, const char *type_name, const char *name, Failure *failure);

@@ -1,0 +1,58 @@
+#include "compiler/import/table_facts.h"
+
+#include "metadata/support/map.h"
+#include "metadata/types/layout.h"
+#include "metadata/types/names.h"
+#include "runtime/abi/object.h"
+
+static bool is_array(const Type *type) {
+    return type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY;
+}
+
+uint32_t table_base_size(Type *type) {
+    if (type_is_known(type, KNOWN_STRING)) return CILC_STRING_BASE_SIZE;
+    if (is_array(type))
+        return CILC_BASE_SIZE_BIAS + sizeof(CilcArray) +
+               (type->kind == TYPE_ARRAY ? 2 * sizeof(int32_t) * type->rank : 0);
+    if (type->kind != TYPE_NAMED || type_is_interface(type)) return 0;
+    uint64_t size =
+        CILC_BASE_SIZE_BIAS + sizeof(CilcObject) + (type->is_open ? 0 : align_up(type_instance_size(type), 8));
+    return size < CILC_MINIMUM_BASE_SIZE ? CILC_MINIMUM_BASE_SIZE : (uint32_t)size;
+}
+
+uint8_t table_element_type(Type *type) {
+    ElementType code = type_element_type(type_underlying(type));
+    if (code == ELEMENT_STRING || code == ELEMENT_OBJECT) return ELEMENT_CLASS;
+    return code == ELEMENT_TYPEDBYREF ? ELEMENT_VALUETYPE : code;
+}
+
+uint32_t table_component_size(Type *type) {
+    if (type_is_known(type, KNOWN_STRING)) return sizeof(uint16_t);
+    if (!is_array(type)) return 0;
+    return type->is_open ? sizeof(void *) : type_size(type->element);
+}
+
+// The top bit keeps it clear of 0 and of the reserved keys.
+uint64_t table_dispatch_key(Method *method) {
+    return map_key_of_text(method_unique_name(method)).first | (uint64_t)1 << 63;
+}
+
+bool table_has_variance(Type *type) {
+    for (uint32_t i = 0; i < type->arguments.count; i++)
+        if (type_variance(type, i) != VARIANCE_NONE) return true;
+    return false;
+}
+
+bool table_is_exact(Type *type) {
+    // Arrays of integers and enums of one size pass for each other.
+    if (type->kind == TYPE_VECTOR)
+        return table_is_exact(type->element) && !type_is_primitive(type_underlying(type->element));
+    return type->kind == TYPE_NAMED && (type->flags & TYPE_SEALED) && !type_is_interface(type) &&
+           !table_has_variance(type);
+}
+
+bool table_is_array_interface(Type *type) {
+    for (KnownType which = KNOWN_ILIST; which <= KNOWN_IREADONLY_COLLECTION; which++)
+        if (type_is_known(type, which)) return true;
+    return false;
+}

@@ -1,0 +1,18 @@
+// table_facts.h: the parts of a method table that compiled code has built in, so that both are computed once.
+#pragma once
+#include "metadata/types/member.h"
+
+// CilcMethodTable.base_size and element_type.
+uint32_t table_base_size(Type *type);
+uint8_t table_element_type(Type *type);
+
+// The size of an array's elements or a string's characters; 0 for any other type.
+uint32_t table_component_size(Type *type);
+
+// What a dispatch map is searched for.
+uint64_t table_dispatch_key(Method *method);
+
+// Nothing else can be cast to it.
+bool table_is_exact(Type *type);
+bool table_has_variance(Type *type);
+bool table_is_array_interface(Type *type);
