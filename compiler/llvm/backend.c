@@ -1,0 +1,129 @@
+// Each module is one job. What a job writes depends on the image and the options alone, whichever thread takes it.
+#include "compiler/llvm/backend.h"
+
+#include <llvm-c/Analysis.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "compiler/llvm/data.h"
+#include "compiler/llvm/lower.h"
+#include "compiler/llvm/pipeline.h"
+
+typedef struct {
+    const Partition *partition; // NULL for the data.
+    const char *name, *object_path;
+    Failure failure;
+} Job;
+
+typedef struct {
+    const BackendOptions *options;
+    bool verifies;
+    ProgramGraph graph;
+    PartitionPlan plan;
+    VEC(Job) jobs;
+    atomic_uint next_job;
+} Backend;
+
+static bool verify(const Backend *backend, Module *module) {
+    if (!backend->verifies) return true;
+    char *message;
+    if (!LLVMVerifyModule(module->llvm, LLVMReturnStatusAction, &message)) {
+        LLVMDisposeMessage(message);
+        return true;
+    }
+    for (LLVMValueRef next = LLVMGetFirstFunction(module->llvm); next; next = LLVMGetNextFunction(next)) {
+        size_t length;
+        if (!LLVMIsDeclaration(next) && LLVMVerifyFunction(next, LLVMReturnStatusAction))
+            return module_fail(module, arena_printf(&module->arena, "verify %s", LLVMGetValueName2(next, &length)),
+                               message);
+    }
+    return module_fail(module, "verify a module", message);
+}
+
+static bool fill_module(const Backend *backend, const Job *job, Module *module) {
+    if (!job->partition) {
+        data_define_all(module, backend->options->optimize);
+        return true;
+    }
+    return lower_partition(module, job->partition, backend->plan.is_exported) &&
+           (!module_is_optimized(module) || verify(backend, module)) && pipeline_run(module);
+}
+
+static bool write_text(const Backend *backend, const Job *job, Module *module) {
+    if (!backend->options->llvm_prefix) return true;
+    const char *path = arena_printf(&module->arena, "%s.%s.ll", backend->options->llvm_prefix, job->name);
+    char *message;
+    return !LLVMPrintModuleToFile(module->llvm, path, &message) ||
+           module_fail(module, arena_printf(&module->arena, "write %s", path), message);
+}
+
+static bool write_object(const Job *job, Module *module) {
+    char *message;
+    return !LLVMTargetMachineEmitToFile(module->machine, module->llvm, job->object_path, LLVMObjectFile, &message) ||
+           module_fail(module, arena_printf(&module->arena, "write %s", job->object_path), message);
+}
+
+static bool run_job(const Backend *backend, Job *job) {
+    Module module;
+    Effort effort = job->partition ? job->partition->effort : EFFORT_NONE;
+    bool ok = module_open(&module, &backend->graph, job->name, effort, backend->options->cpu, &job->failure) &&
+              fill_module(backend, job, &module) && write_text(backend, job, &module) && verify(backend, &module) &&
+              write_object(job, &module);
+    module_close(&module);
+    return ok;
+}
+
+// Jobs start in order, so the first one to fail always runs, whatever the timing.
+static void *work(void *argument) {
+    Backend *backend = argument;
+    for (unsigned index; (index = backend->next_job++) < backend->jobs.count;)
+        if (!run_job(backend, &backend->jobs.items[index])) backend->next_job = backend->jobs.count;
+    return NULL;
+}
+
+static void run_jobs(Backend *backend, Arena *arena) {
+    enum { STACK_SIZE = 64 << 20 }; // LLVM recurses as deeply as a function's expressions nest.
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    VEC(pthread_t) workers = {0};
+    pthread_t worker;
+    while (workers.count < backend->options->threads && workers.count < backend->jobs.count &&
+           pthread_create(&worker, &attributes, work, backend) == 0)
+        VEC_PUSH(arena, workers, worker);
+    pthread_attr_destroy(&attributes);
+    if (!workers.count) work(backend);
+    EACH (started, workers) pthread_join(*started, NULL);
+}
+
+static void add_job(Backend *backend, Arena *arena, const Partition *partition) {
+    const char *kind = partition && partition->effort == EFFORT_SIZE ? "cold" : "code";
+    const char *name = partition ? arena_printf(arena, "%s%u", kind, backend->jobs.count) : "data";
+    const char *path = arena_printf(arena, "%s/%s.o", backend->options->folder, name);
+    VEC_PUSH(arena, backend->jobs, (Job){.partition = partition, .name = name, .object_path = path});
+}
+
+static bool collect_results(const Backend *backend, Arena *arena, PathList *objects, Failure *failure) {
+    EACH (job, backend->jobs) {
+        if (job->failure.kind != FAILURE_NONE) return fail(failure, job->failure.kind, "%s", job->failure.message);
+        VEC_PUSH(arena, *objects, arena_printf(arena, "%s", job->object_path));
+    }
+    return true;
+}
+
+bool backend_compile(const ProgramImage *image, const BackendOptions *options, Arena *arena, PathList *objects,
+                     Failure *failure) {
+    Arena scratch = {0};
+    Backend backend = {.options = options, .verifies = getenv("CILC_VERIFY") != NULL};
+    bool ok = program_graph_build(&backend.graph, image, &scratch, failure);
+    if (ok) {
+        backend.plan = partition_program(&backend.graph, options, &scratch);
+        add_job(&backend, &scratch, NULL);
+        EACH (partition, backend.plan.partitions) add_job(&backend, &scratch, partition);
+        run_jobs(&backend, &scratch);
+        ok = collect_results(&backend, arena, objects, failure);
+    }
+    arena_release(&scratch);
+    return ok;
+}

@@ -1,0 +1,13 @@
+// late_passes.h: our own passes over optimised LLVM IR, in the order in which they run.
+#pragma once
+#include "compiler/llvm/module.h"
+
+// Turns the small objects that never leave the function into stack slots. True when there were any.
+bool move_objects_to_stack(Module *module, LLVMValueRef function);
+
+// Adds what the collector relies on and an optimiser would undo: barriers, the choice of allocator, and uses that keep
+// an object visible while only derived addresses are in use. The fast paths are left as calls, to be inlined.
+void add_collector_code(Module *module, LLVMValueRef function);
+
+// Turns the casts between headers and tables into arithmetic on cilc_type_base, and absolute symbols.
+void resolve_headers(Module *module);

@@ -1,0 +1,24 @@
+// partition.h: the division of a program's functions into modules that are compiled independently.
+#pragma once
+#include "compiler/llvm/backend.h"
+#include "compiler/llvm/program_graph.h"
+
+typedef enum {
+    EFFORT_NONE, // No IR passes, and the fast instruction selector.
+    EFFORT_SIZE, // A short pipeline, for cold code.
+    EFFORT_SPEED,
+} Effort;
+
+typedef struct {
+    Effort effort;
+    NodeList functions; // Each function of the program is here in exactly one partition.
+    NodeList copies;    // Functions of other partitions, repeated so that they can be inlined.
+    uint32_t weight;    // Without the copies.
+} Partition;
+
+typedef struct {
+    VEC(Partition) partitions; // The slowest to compile come first.
+    bool *is_exported;         // By FunctionNode.index: whether another module refers to the definition.
+} PartitionPlan;
+
+PartitionPlan partition_program(const ProgramGraph *graph, const BackendOptions *options, Arena *arena);

@@ -1,0 +1,189 @@
+#include "compiler/llvm/program_graph.h"
+
+#include "metadata/support/bytes.h"
+#include "metadata/support/map.h"
+#include "metadata/types/type_system.h"
+
+typedef struct {
+    ProgramGraph *graph;
+    Arena *arena, scratch;
+    Map own_types; // Deep instantiations repeat their arguments, so each type is judged once.
+    Failure *failure;
+} GraphBuilder;
+
+static bool any_is_own(GraphBuilder *builder, TypeList types);
+
+static bool type_is_own(GraphBuilder *builder, const Type *type) {
+    static const bool answers[] = {false, true};
+    if (type->assembly && !type->assembly->is_framework) return true;
+    if (type->depth == 0) return false;
+    const bool *answer = map_get(&builder->own_types, MAP_KEY(type, 0));
+    if (!answer) {
+        answer = &answers[type->element ? type_is_own(builder, type->element) : any_is_own(builder, type->arguments)];
+        map_put(&builder->scratch, &builder->own_types, MAP_KEY(type, 0), answer);
+    }
+    return *answer;
+}
+
+static bool any_is_own(GraphBuilder *builder, TypeList types) {
+    EACH (type, types)
+        if (type_is_own(builder, *type)) return true;
+    return false;
+}
+
+static bool method_is_own(GraphBuilder *builder, const Method *method) {
+    return method && (type_is_own(builder, method->owner) || any_is_own(builder, method->arguments));
+}
+
+// NULL when the symbol is not one of the image's functions.
+static FunctionNode *resolve(GraphBuilder *builder, const Symbol *user, const Symbol *symbol) {
+    const Definition *definition = graph_definition(builder->graph, symbol);
+    if (!definition->node && !definition->data && symbol->kind != SYMBOL_EXTERNAL)
+        fail(builder->failure, FAILURE_NOT_SUPPORTED, "%s uses %s, which is not defined", user->name, symbol->name);
+    return definition->node;
+}
+
+static void add_edge(GraphBuilder *builder, FunctionNode *node, const Symbol *symbol, EdgeKind kind) {
+    FunctionNode *target = resolve(builder, node->function->symbol, symbol);
+    if (!target) return;
+    if (kind == EDGE_CALL && (target->function->flags & IR_FUNCTION_NO_RETURN)) kind = EDGE_COLD_CALL;
+    if (kind == EDGE_ADDRESS) target->is_address_taken = true;
+    VEC_PUSH(builder->arena, node->edges, (Edge){target, kind});
+}
+
+static EdgeKind operand_role(const IrBlock *block, const IrValue *user, uint32_t operand) {
+    if (user->op == IR_CHECK && operand == 1) return EDGE_COLD_CALL;
+    if (user->op != IR_CALL || operand != 0) return EDGE_ADDRESS;
+    bool is_cold = (user->flags & (IR_COLD | IR_NO_RETURN)) || block->last->op == IR_UNREACHABLE;
+    return is_cold ? EDGE_COLD_CALL : EDGE_CALL;
+}
+
+static void scan_instruction(GraphBuilder *builder, FunctionNode *node, const IrBlock *block, const IrValue *value) {
+    node->weight++;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (value->operands[i]->op == IR_SYMBOL)
+            add_edge(builder, node, value->operands[i]->symbol, operand_role(block, value, i));
+    if (value->op == IR_ALLOCATE && node->is_own) {
+        const DataObject *table = graph_definition(builder->graph, value->operands[0]->symbol)->data;
+        if (table) VEC_PUSH(builder->arena, node->allocated_tables, table);
+    }
+}
+
+// Every cycle has an edge that goes up the list of blocks.
+static bool jumps_back(const IrValue *terminator, const bool *seen) {
+    if (terminator->op != IR_JUMP && terminator->op != IR_BRANCH && terminator->op != IR_SWITCH) return false;
+    for (uint32_t i = 0; i < terminator->target_count; i++)
+        if (seen[terminator->targets[i]->id]) return true;
+    return false;
+}
+
+static void scan_function(GraphBuilder *builder, FunctionNode *node) {
+    const IrFunction *function = node->function;
+    bool *seen = ARENA_ARRAY(&builder->scratch, bool, function->block_count);
+    node->is_own = method_is_own(builder, function->symbol->method);
+    EACH_BLOCK (block, function) {
+        seen[block->id] = true;
+        EACH_INSTRUCTION (value, block) scan_instruction(builder, node, block, value);
+        node->repeats |= jumps_back(block->last, seen);
+    }
+    EACH (region, function->regions)
+        if ((*region)->selector) add_edge(builder, node, (*region)->selector, EDGE_ADDRESS);
+}
+
+static void scan_data(GraphBuilder *builder, const DataObject *object) {
+    EACH (relocation, object->relocations) {
+        FunctionNode *target = resolve(builder, object->symbol, relocation->target);
+        if (target) target->is_address_taken = target->is_in_data = true;
+    }
+}
+
+typedef struct {
+    FunctionNode *node;
+    uint32_t next_edge;
+} WalkFrame;
+
+// Call chains can be as long as the program, so the stack is explicit. With `active`, it also marks recursion.
+static void walk(FunctionNode *root, bool (*accepts)(const FunctionNode *), bool *visited, bool *active, Arena *arena,
+                 NodeList *list) {
+    VEC(WalkFrame) stack = {0};
+    for (FunctionNode *found = root; found || stack.count;) {
+        if (found && active && active[found->index]) found->repeats = true;
+        if (found && !visited[found->index] && accepts(found)) {
+            visited[found->index] = true;
+            VEC_PUSH(arena, *list, found);
+            VEC_PUSH(arena, stack, (WalkFrame){found, 0});
+        }
+        found = NULL;
+        if (!stack.count) break;
+        WalkFrame *top = &stack.items[stack.count - 1];
+        bool is_finished = top->next_edge == top->node->edges.count;
+        if (active) active[top->node->index] = !is_finished;
+        if (is_finished) {
+            stack.count--;
+        } else {
+            const Edge *edge = &top->node->edges.items[top->next_edge++];
+            if (edge->kind == EDGE_CALL) found = edge->target;
+        }
+    }
+}
+
+void graph_walk(FunctionNode *root, bool (*accepts)(const FunctionNode *), bool *visited, Arena *arena,
+                NodeList *list) {
+    walk(root, accepts, visited, NULL, arena, list);
+}
+
+static bool can_return(const FunctionNode *node) {
+    return !(node->function->flags & IR_FUNCTION_NO_RETURN);
+}
+
+static bool can_be_hot(const FunctionNode *node) {
+    return !(node->function->flags & IR_FUNCTION_COLD) && (can_return(node) || (node->is_own && node->repeats));
+}
+
+// What only throw paths reach is cold, however long it runs. What only run-once functions reach is cold up to the first
+// loop or recursion. The program's own code is cold only where it says so.
+static void find_hot_functions(ProgramGraph *graph, Arena *scratch) {
+    bool *is_ordinary = ARENA_ARRAY(scratch, bool, graph->nodes.count);
+    bool *active = ARENA_ARRAY(scratch, bool, graph->nodes.count);
+    NodeList reached = {0};
+    EACH (node, graph->nodes)
+        if (node->is_address_taken || node->is_own) walk(node, can_return, is_ordinary, active, scratch, &reached);
+
+    bool *is_hot = ARENA_ARRAY(scratch, bool, graph->nodes.count);
+    NodeList hot = {0};
+    EACH (node, graph->nodes)
+        if (node->is_address_taken || node->is_own || (node->repeats && is_ordinary[node->index]))
+            graph_walk(node, can_be_hot, is_hot, scratch, &hot);
+    EACH (node, hot) (*node)->is_hot = true;
+}
+
+static void index_definitions(ProgramGraph *graph) {
+    for (uint32_t i = 0; i < graph->nodes.count; i++) {
+        const IrFunction *function = graph->image->functions.items[i];
+        graph->nodes.items[i] = (FunctionNode){.function = function, .index = i};
+        graph->definitions[function->symbol->id].node = &graph->nodes.items[i];
+    }
+    uint32_t next_header = TYPE_BASE_SIZE;
+    EACH (object, graph->image->data) {
+        Definition *definition = &graph->definitions[(*object)->symbol->id];
+        definition->data = *object;
+        if ((*object)->kind != DATA_METHOD_TABLE) continue;
+        definition->header = next_header;
+        next_header += (uint32_t)align_up((*object)->size, TABLE_ALIGNMENT);
+    }
+}
+
+bool program_graph_build(ProgramGraph *graph, const ProgramImage *image, Arena *arena, Failure *failure) {
+    *graph = (ProgramGraph){.image = image,
+                            .nodes = {ARENA_ARRAY(arena, FunctionNode, image->functions.count), image->functions.count},
+                            .definitions = ARENA_ARRAY(arena, Definition, image->symbol_count)};
+    index_definitions(graph);
+
+    Failure undefined = {0};
+    GraphBuilder builder = {.graph = graph, .arena = arena, .failure = &undefined};
+    EACH (node, graph->nodes) scan_function(&builder, node);
+    EACH (object, image->data) scan_data(&builder, *object);
+    find_hot_functions(graph, &builder.scratch);
+    arena_release(&builder.scratch);
+    return undefined.kind == FAILURE_NONE || fail(failure, undefined.kind, "%s", undefined.message);
+}

@@ -1,0 +1,57 @@
+// program_graph.h: who mentions whom in a program image, and which functions deserve the optimiser's time.
+#pragma once
+#include "compiler/image/program_image.h"
+
+typedef struct FunctionNode FunctionNode;
+
+typedef enum { EDGE_CALL, EDGE_COLD_CALL, EDGE_ADDRESS } EdgeKind;
+
+typedef struct {
+    FunctionNode *target;
+    EdgeKind kind;
+} Edge;
+
+struct FunctionNode {
+    const IrFunction *function;
+    uint32_t index;  // In ProgramImage.functions.
+    uint32_t weight; // Its number of instructions.
+    VEC(Edge) edges;
+    VEC(const DataObject *) allocated_tables;
+    bool is_own; // The program's own code, or an instantiation over its types.
+    bool is_address_taken;
+    bool is_in_data; // Data holds its address.
+    bool repeats;    // It has a loop, or closes a cycle of calls.
+    bool is_hot;
+};
+
+typedef struct {
+    FunctionNode *node;
+    const DataObject *data;
+    uint32_t header; // A method table's offset from cilc_type_base.
+} Definition;
+
+// Immutable once built, so all threads read it.
+typedef struct {
+    const ProgramImage *image;
+    struct {
+        FunctionNode *items;
+        uint32_t count;
+    } nodes;
+    Definition *definitions; // By Symbol.id.
+} ProgramGraph;
+
+// cilc_type_base is this many bytes, so that no table has the header 0.
+enum { TYPE_BASE_SIZE = 8, TABLE_ALIGNMENT = 8 };
+
+// Fails when the image mentions a symbol that it does not define.
+bool program_graph_build(ProgramGraph *graph, const ProgramImage *image, Arena *arena, Failure *failure);
+
+static inline const Definition *graph_definition(const ProgramGraph *graph, const Symbol *symbol) {
+    return &graph->definitions[symbol->id];
+}
+
+typedef VEC(FunctionNode *) NodeList;
+
+// Appends, callers first and depth first, what ordinary calls reach from `root` through the nodes that `accepts` takes.
+// `visited` is indexed by node, and is shared between the walks that fill one list.
+void graph_walk(FunctionNode *root, bool (*accepts)(const FunctionNode *), bool *visited, Arena *arena, NodeList *list);

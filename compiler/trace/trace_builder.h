@@ -1,0 +1,27 @@
+// trace_builder.h: collects the ranges, frames, methods and text of a trace table, each stored once.
+#pragma once
+#include "compiler/ir/ir.h"
+#include "metadata/support/map.h"
+#include "runtime/abi/trace.h"
+
+// A zeroed TraceBuilder with an arena is empty.
+typedef struct {
+    Arena *arena;
+    VEC(CilcTraceRange) ranges;
+    VEC(CilcTraceFrame) frames; // From frame 1 on.
+    VEC(CilcTraceMethod) methods;
+    VEC(const char *) texts;
+    uint32_t text_size;
+    Map known_functions, known_methods, known_frames, known_texts;
+} TraceBuilder;
+
+#define TRACE_UNKNOWN_OFFSET UINT32_MAX
+
+// The frame of a function that is at this IL offset, and is inlined in `caller` unless that is CILC_NO_FRAME.
+uint32_t trace_frame(TraceBuilder *builder, const IrFunction *function, uint32_t il_offset, uint32_t caller);
+
+// Offsets must ascend.
+void trace_add_range(TraceBuilder *builder, uint32_t code_offset, uint32_t frame);
+
+// The bytes of cilc_trace_table.
+Bytes trace_serialize(TraceBuilder *builder);
