@@ -4,10 +4,11 @@
 
 typedef enum {
     DATA_CONSTANT,     // The optimiser may read it in every partition.
-    DATA_METHOD_TABLE, // Constant too, and placed after cilc_type_base. The back end defines that, and the header words.
+    DATA_METHOD_TABLE, // Constant too, and placed after cilc_type_base. The back end defines that, and the header
+                       // words.
     DATA_WRITABLE,
     DATA_OBJECT, // A writable object whose header and length never change.
-    DATA_ROOT,   // Writable, and placed between cilc_static_roots and cilc_static_roots_end, which the back end defines.
+    DATA_ROOT, // Writable, and placed between cilc_static_roots and cilc_static_roots_end, which the back end defines.
 } DataKind;
 
 typedef enum {

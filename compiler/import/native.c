@@ -1,4 +1,5 @@
 // Calls to and from native code, for signatures that need no marshalling.
+#include <stddef.h>
 #include <string.h>
 
 #include "compiler/import/import.h"
@@ -192,6 +193,21 @@ Item call_native_pointer(Import *import, const Signature *signature, Item *code_
     return call_code(import, abi, ir_symbol(&import->builder, IR_PTR, stub, 0), code_and_arguments);
 }
 
+// No exception may unwind through native frames, so one that gets this far ends the process.
+static void protect_native_caller(Import *import) {
+    IrBuilder *builder = &import->builder;
+    IrRegion *region = ir_new_region(builder, IR_REGION_CATCH);
+    region->selector = symbol_of_type(import->symbols, SYMBOL_METHOD_TABLE, known(import, KNOWN_OBJECT));
+    region->handler = ir_new_block(builder, NULL);
+    IrBlock *body = ir_new_block(builder, region);
+    ir_jump(builder, body);
+    ir_start_block(builder, region->handler);
+    IrValue *flight = ir_emit(builder, IR_CAUGHT, IR_REF, 0, NULL);
+    IrValue *exception = ir_load(builder, IR_REF, ir_at(flight, offsetof(CilcFlight, exception), ALIAS_UNKNOWN));
+    call_thrower(import, HELPER_UNHANDLED, item_of(import, exception));
+    ir_start_block(builder, body);
+}
+
 void build_native_entry(Import *import) {
     IrBuilder *builder = &import->builder;
     Method *method = import->symbol->method;
@@ -200,6 +216,7 @@ void build_native_entry(Import *import) {
     builder->function->signature = abi.signature;
     IrValue *frame = ir_slot(builder, ir_new_slot(builder, sizeof(CilcCallbackFrame), _Alignof(CilcCallbackFrame)));
     call_runtime(import, "cilc_enter_managed", IR_VOID, IR_NO_UNWIND, IR_LIST(frame));
+    protect_native_caller(import);
     Item *arguments = ARENA_ARRAY(&import->scratch, Item, signature->parameters.count);
     IrValue *values[2];
     for (uint32_t i = 0, next = 0; i < signature->parameters.count; i++) {

@@ -72,7 +72,7 @@ static IrAlias class_field_alias(Import *import, Field *field) {
         // CoreLib reaches arrays and boxes through classes named Raw...Data.
         bool is_raw = strncmp(owner->name, "Raw", 3) == 0;
         if (strcmp(field->name, is_raw ? "Length" : "_stringLength") == 0) return ALIAS_LENGTH;
-        if (is_raw) return ALIAS_UNKNOWN;
+        if (is_raw || strcmp(field->name, "_firstChar") == 0) return ALIAS_UNKNOWN;
     }
     return (owner->flags & TYPE_LAYOUT_MASK) == TYPE_EXPLICIT_LAYOUT ? ALIAS_UNKNOWN : ALIAS_OBJECT_FIELD;
 }

@@ -56,3 +56,21 @@ bool table_is_array_interface(Type *type) {
         if (type_is_known(type, which)) return true;
     return false;
 }
+
+// An open parent may mention ever deeper instantiations of its own child, so its definition stands for it.
+Type *table_parent(Type *type) {
+    Type *parent = type_parent(type);
+    return parent && parent->is_open ? parent->definition : parent;
+}
+
+TypeList table_arguments(Type *type, Arena *arena) {
+    if (type->kind == TYPE_NAMED && (type->arguments.count || !type_is_enum(type))) return type->arguments;
+    if (type->kind == TYPE_VARIABLE) return (TypeList){0};
+    TypeList rest = type->kind == TYPE_FUNCTION_POINTER ? type->signature->parameters : (TypeList){0};
+    Type **items = ARENA_ARRAY(arena, Type *, rest.count + 1);
+    items[0] = type->kind == TYPE_FUNCTION_POINTER ? type->signature->result
+               : type->kind == TYPE_NAMED          ? type_underlying(type)
+                                                   : type->element;
+    for (uint32_t i = 0; i < rest.count; i++) items[i + 1] = rest.items[i];
+    return (TypeList){items, rest.count + 1};
+}

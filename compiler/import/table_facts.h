@@ -16,3 +16,7 @@ uint64_t table_dispatch_key(Method *method);
 bool table_is_exact(Type *type);
 bool table_has_variance(Type *type);
 bool table_is_array_interface(Type *type);
+
+// CilcMethodTable.parent, and CilcTypeInfo.arguments.
+Type *table_parent(Type *type);
+TypeList table_arguments(Type *type, Arena *arena);

@@ -1,0 +1,113 @@
+#include "compiler/analysis/compilation.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/analysis/expand.h"
+#include "compiler/analysis/peel.h"
+#include "compiler/image/build_image.h"
+#include "compiler/import/overlay.h"
+#include "compiler/ir/print.h"
+
+struct Compilation {
+    Arena arena;
+    CompilationOptions options;
+    SymbolTable *symbols;
+    Importer *importer;
+    World *world;
+    ProgramImage image;
+};
+
+// What is off unless runtimeconfig.json turns it on. Each drags in reflection, run-time code generation or tracing.
+static const char *const switches_off_by_default[] = {
+    "System.Diagnostics.Debugger.IsSupported",
+    "System.Diagnostics.Metrics.Meter.IsSupported",
+    "System.Diagnostics.Tracing.EventSource.IsSupported",
+    "System.Linq.Enumerable.IsSizeOptimized",
+    "System.Linq.Expressions.CanEmitObjectArrayDelegate",
+    "System.Net.Http.EnableActivityPropagation",
+    "System.Reflection.Metadata.MetadataUpdater.IsSupported",
+    "System.Resources.ResourceManager.AllowCustomResourceTypes",
+    "System.Runtime.CompilerServices.RuntimeFeature.IsDynamicCodeSupported",
+    "System.Runtime.InteropServices.EnableConsumingManagedCodeFromNativeHosting",
+    "System.Runtime.Serialization.EnableUnsafeBinaryFormatterSerialization",
+    "System.StartupHookProvider.IsSupported",
+    "System.Text.Encoding.EnableUnsafeUTF7Encoding",
+};
+
+static Settings with_defaults(Arena *arena, SettingList given) {
+    SettingList all = {0};
+    EACH (setting, given) VEC_PUSH(arena, all, *setting);
+    for (size_t i = 0; i < COUNT_OF(switches_off_by_default); i++) {
+        bool is_given = false;
+        EACH (setting, given) is_given |= strcmp(setting->key, switches_off_by_default[i]) == 0;
+        if (!is_given) VEC_PUSH(arena, all, (CilcSetting){switches_off_by_default[i], "false"});
+    }
+    return (Settings){all.items, all.count};
+}
+
+static void dump_function(const Compilation *compilation, const IrFunction *function) {
+    const char *reason;
+    const Symbol *cause = world_cause(compilation->world, function->symbol, &reason);
+    if (cause) fprintf(compilation->options.ir_dump, "# \"%s\" %s\n", cause->name, reason);
+    ir_print(compilation->options.ir_dump, function);
+}
+
+// What happens to each function that ends up in the program.
+static IrFunction *finish_function(void *context, const Symbol *symbol) {
+    Compilation *compilation = context;
+    IrFunction *function = import_function(compilation->importer, symbol);
+    if (compilation->options.ir_dump) dump_function(compilation, function);
+    if (compilation->options.optimize && symbol->kind == SYMBOL_METHOD) peel_loops(function, &compilation->arena);
+    expand_function(&(Expander){&compilation->arena, compilation->world, compilation->importer, compilation->symbols},
+                    function);
+    return function;
+}
+
+static bool compile(Compilation *compilation, Failure *failure) {
+    const CompilationOptions *options = &compilation->options;
+    ImporterOptions program = {.types = options->types,
+                               .symbols = compilation->symbols,
+                               .overlay = options->overlay,
+                               .entry_point = options->entry_point,
+                               .settings = with_defaults(&compilation->arena, options->settings),
+                               .cpu_level = options->cpu_level};
+    compilation->importer = importer_create(&program, failure);
+    if (compilation->importer) compilation->world = world_analyze(compilation->importer, &program, failure);
+    if (!compilation->world) return false;
+    compilation->image = build_image(&(ImageSources){.arena = &compilation->arena,
+                                                     .program = &program,
+                                                     .importer = compilation->importer,
+                                                     .world = compilation->world,
+                                                     .function_of = finish_function,
+                                                     .context = compilation});
+    return true;
+}
+
+Compilation *compilation_run(const CompilationOptions *options, Failure *failure) {
+    Compilation *compilation = calloc(1, sizeof *compilation);
+    if (!compilation) abort();
+    *compilation = (Compilation){.options = *options, .symbols = symbol_table_create()};
+    if (compile(compilation, failure)) return compilation;
+    compilation_destroy(compilation);
+    return NULL;
+}
+
+const ProgramImage *compilation_image(const Compilation *compilation) {
+    return &compilation->image;
+}
+
+void compilation_destroy(Compilation *compilation) {
+    if (compilation->world) world_destroy(compilation->world);
+    if (compilation->importer) importer_destroy(compilation->importer);
+    symbol_table_destroy(compilation->symbols);
+    arena_release(&compilation->arena);
+    free(compilation);
+}
+
+bool overlay_check(TypeSystem *types, Assembly *overlay, Failure *failure) {
+    Importer *importer = importer_create(&(ImporterOptions){.types = types, .overlay = overlay}, failure);
+    if (!importer) return false;
+    importer_destroy(importer);
+    return true;
+}

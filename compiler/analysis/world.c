@@ -1,0 +1,428 @@
+// Rapid type analysis over the IR: a virtual method is reached once it is both called and inherited by a constructed
+// type.
+#include "compiler/analysis/world.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/import/overlay.h"
+#include "compiler/import/table_facts.h"
+#include "metadata/support/map.h"
+#include "metadata/types/cast.h"
+#include "metadata/types/dispatch.h"
+
+// Generic virtual methods can feed each other new arguments without end, well within the limit on depth.
+enum { NESTED_GENERIC_VIRTUAL = 3, MAX_NESTED_GENERIC_VIRTUALS = 256 };
+
+typedef struct {
+    const Symbol *symbol, *cause;
+    const char *reason;
+} Edge;
+
+typedef struct {
+    Method *method;
+    const Symbol *caller;
+    const Symbol *first_target;
+    bool has_several_targets;
+} VirtualCall;
+
+typedef struct TypeUse {
+    Type *type;
+    bool has_table, is_constructed;
+    VEC(VirtualEntry) entries;
+
+    // As the owner of a virtual call, or the target of a type test.
+    bool is_tested;
+    VEC(Type *) instances;
+    VEC(VirtualCall *) calls;
+
+    // As a family: see family_of.
+    VEC(Type *) constructed_members;
+    VEC(struct TypeUse *) tested_members;
+    VEC(Type *) unlisted_members; // Variant interfaces that get a table once any of the family has one.
+    bool has_member_table;
+} TypeUse;
+
+typedef enum { FEATURE_NEW_ARRAY_TYPES, FEATURE_CREATE_BY_TYPE, FEATURE_INITIALIZE_BY_HANDLE, FEATURE_COUNT } Feature;
+
+struct World {
+    Arena arena;
+    Importer *importer;
+    TypeSystem *types;
+    SymbolTable *symbols;
+    Map edges, uses, calls, generic_virtual_counts;
+    VEC(const Symbol *) queue;
+    VEC(Type *) to_construct;
+    VEC(TypeUse *) reflected, array_interfaces;
+    VEC(const Symbol *) exports;
+    bool features[FEATURE_COUNT];
+    const Symbol *current;
+};
+
+static TypeUse *use_of(World *world, Type *type) {
+    TypeUse *use = map_get(&world->uses, MAP_KEY(type, 0));
+    if (!use) {
+        use = ARENA_NEW(&world->arena, TypeUse);
+        use->type = type;
+        map_put(&world->arena, &world->uses, MAP_KEY(type, 0), use);
+    }
+    return use;
+}
+
+static void reach_from(World *world, const Symbol *symbol, const Symbol *cause, const char *reason) {
+    if (map_get(&world->edges, MAP_KEY(symbol, 0))) return;
+    map_put(&world->arena, &world->edges, MAP_KEY(symbol, 0),
+            arena_copy(&world->arena, &(Edge){symbol, cause, reason}, sizeof(Edge)));
+    VEC_PUSH(&world->arena, world->queue, symbol);
+}
+
+static void reach(World *world, const Symbol *symbol, const char *reason) {
+    reach_from(world, symbol, world->current, reason);
+}
+
+static void reach_table(World *world, Type *type, const char *reason) {
+    if (type && !use_of(world, type)->has_table) {
+        use_of(world, type)->has_table = true;
+        reach(world, symbol_of_type(world->symbols, SYMBOL_METHOD_TABLE, type), reason);
+    }
+}
+
+static void construct(World *world, Type *type) {
+    TypeUse *use = use_of(world, type);
+    if (use->is_constructed || type->is_open) return;
+    use->is_constructed = true;
+    reach_table(world, type, "constructs");
+    VEC_PUSH(&world->arena, world->to_construct, type);
+}
+
+static bool is_array(const Type *type) {
+    return type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY;
+}
+
+static bool has_reference_argument(Type *type) {
+    EACH (argument, type->arguments)
+        if (type_is_reference(*argument)) return true;
+    return false;
+}
+
+// Types that may convert to each other without inheriting, through variance or the rules for arrays, form one family.
+// Any other type is a family by itself, so only members of one family are ever tested against each other.
+static TypeUse *family_of(World *world, Type *type) {
+    if (is_array(type)) return use_of(world, known_type(world->types, KNOWN_ARRAY));
+    bool is_related = table_is_array_interface(type) || (table_has_variance(type) && has_reference_argument(type));
+    return use_of(world, is_related ? type->definition : type);
+}
+
+static bool within_generic_virtual_budget(World *world, const Symbol *target) {
+    Method *method = target->method;
+    if (!method->arguments.count || method_instantiation_depth(method) < NESTED_GENERIC_VIRTUAL) return true;
+    if (map_get(&world->edges, MAP_KEY(target, 0))) return true;
+    uint32_t *count = map_get(&world->generic_virtual_counts, MAP_KEY(method->definition, 0));
+    if (!count) {
+        count = ARENA_NEW(&world->arena, uint32_t);
+        map_put(&world->arena, &world->generic_virtual_counts, MAP_KEY(method->definition, 0), count);
+    }
+    return ++*count <= MAX_NESTED_GENERIC_VIRTUALS;
+}
+
+// The entry goes to `holder`, which is the class itself unless that only stands for vectors made at run time.
+static void add_entry(World *world, Type *holder, Type *class, VirtualCall *call) {
+    const Symbol *target = import_dispatch_target(world->importer, class, call->method);
+    if (call->method->arguments.count && !within_generic_virtual_budget(world, target)) {
+        call->has_several_targets = true; // With no entry, the call throws.
+        return;
+    }
+    if (call->first_target && call->first_target != target) call->has_several_targets = true;
+    call->first_target = target;
+    VEC_PUSH(&world->arena, use_of(world, holder)->entries, (VirtualEntry){call->method, target});
+    reach_from(world, target, call->caller, "calls virtually");
+}
+
+static void add_instance(World *world, TypeUse *tested, Type *class) {
+    if (!type_can_cast(class, tested->type)) return;
+    VEC_PUSH(&world->arena, tested->instances, class);
+    EACH (call, tested->calls) add_entry(world, class, class, *call);
+}
+
+static void join_family(World *world, Type *class, Type *supertype) {
+    TypeUse *family = family_of(world, supertype);
+    uint32_t count = family->constructed_members.count;
+    if (count && family->constructed_members.items[count - 1] == class) return;
+    VEC_PUSH(&world->arena, family->constructed_members, class);
+    EACH (tested, family->tested_members) add_instance(world, *tested, class);
+}
+
+static TypeUse *test_type(World *world, Type *type) {
+    TypeUse *use = use_of(world, type);
+    if (use->is_tested) return use;
+    use->is_tested = true;
+    TypeUse *family = family_of(world, type);
+    VEC_PUSH(&world->arena, family->tested_members, use);
+    EACH (class, family->constructed_members) add_instance(world, use, *class);
+    if (table_is_array_interface(type)) VEC_PUSH(&world->arena, world->array_interfaces, use);
+    return use;
+}
+
+// The framework makes vectors by Type only for elements that a program hands it.
+static void serve_new_vectors(World *world, VirtualCall *call) {
+    Type *element = call->method->owner->arguments.items[0];
+    if (type_is_reference(element) || type_is_primitive(type_underlying(element)) || !element->assembly->is_framework)
+        add_entry(world, known_type(world->types, KNOWN_ARRAY), type_vector_of(element), call);
+    call->has_several_targets = true;
+}
+
+static void call_virtually(World *world, Method *method) {
+    if (map_get(&world->calls, MAP_KEY(method, 0))) return;
+    VirtualCall *call =
+        arena_copy(&world->arena, &(VirtualCall){.method = method, .caller = world->current}, sizeof *call);
+    map_put(&world->arena, &world->calls, MAP_KEY(method, 0), call);
+    TypeUse *owner = test_type(world, method->owner);
+    VEC_PUSH(&world->arena, owner->calls, call);
+    EACH (class, owner->instances) add_entry(world, *class, *class, call);
+    if (world->features[FEATURE_NEW_ARRAY_TYPES] && table_is_array_interface(method->owner))
+        serve_new_vectors(world, call);
+}
+
+static void visit_constructed(World *world, Type *class) {
+    world->current = symbol_of_type(world->symbols, SYMBOL_METHOD_TABLE, class);
+    for (Type *type = class; type; type = type_parent(type)) join_family(world, class, type);
+    TypeList interfaces = type_interfaces(class);
+    EACH (interface, interfaces) join_family(world, class, *interface);
+    Method *finalizer = type_finalizer(class),
+           *invoke = type_is_delegate(class) ? type_find_method(class, "Invoke") : NULL;
+    if (finalizer) reach(world, symbol_of_method(world->symbols, SYMBOL_METHOD, finalizer), "is finalized by");
+    if (invoke) reach(world, symbol_of_method(world->symbols, SYMBOL_MULTICAST_THUNK, invoke), "is combined with");
+}
+
+// CoreLib boxes a value by its method table alone.
+static void box_dynamically(World *world, Type *type) {
+    if (type_nullable_argument(type)) type = type_nullable_argument(type);
+    if (type_is_value_type(type) && !type_is_byref_like(type) && !type_is_known(type, KNOWN_VOID))
+        construct(world, type);
+}
+
+// A table lists the interfaces that have tables. Those that a cast could reach by variance need one too.
+static void reach_variant_interfaces(World *world, Type *type) {
+    TypeUse *family = is_array(type) ? NULL : family_of(world, type);
+    if (family && family->type != type && !family->has_member_table) {
+        family->has_member_table = true;
+        EACH (member, family->unlisted_members) reach_table(world, *member, "converts by variance from");
+    }
+    TypeList interfaces = type->kind == TYPE_NAMED && !type->is_open ? type_interfaces(type) : (TypeList){0};
+    EACH (interface, interfaces) {
+        if (!table_has_variance(*interface) || !has_reference_argument(*interface) ||
+            (*interface)->depth > MAX_INSTANTIATION_DEPTH)
+            continue;
+        family = family_of(world, *interface);
+        if (family->has_member_table)
+            reach_table(world, *interface, "converts by variance from");
+        else
+            VEC_PUSH(&world->arena, family->unlisted_members, *interface);
+    }
+}
+
+static void visit_table(World *world, Type *type) {
+    TypeList arguments = table_arguments(type, &world->arena);
+    EACH (argument, arguments) reach_table(world, *argument, "is made of");
+    reach_table(world, table_parent(type), "derives from");
+    if (type->kind == TYPE_NAMED) {
+        reach_table(world, type->definition, "instantiates");
+        reach_table(world, type_enclosing(type), "is nested in");
+    }
+    reach_variant_interfaces(world, type);
+    if (type_is_enum(type)) box_dynamically(world, type);
+    if (!is_array(type)) return;
+    construct(world, type);
+    // The framework's private structs never meet Array.GetValue.
+    if (type->element->kind == TYPE_NAMED && (!type->element->assembly->is_framework || type_is_visible(type->element)))
+        box_dynamically(world, type->element);
+}
+
+static void reach_static_constructor(World *world, Type *type) {
+    if (!type->is_open && type->kind == TYPE_NAMED && import_static_constructor(world->importer, type))
+        reach(world, symbol_of_type(world->symbols, SYMBOL_CLASS_INIT, type), "initializes");
+}
+
+// What CoreLib may do with a type that it gets from typeof.
+static void visit_reflected(World *world, Type *type) {
+    if (type->kind != TYPE_NAMED || type->is_open) return;
+    bool is_created = world->features[FEATURE_CREATE_BY_TYPE];
+    if (is_created || !type->assembly->is_framework || type_is_primitive(type)) box_dynamically(world, type);
+    if (is_created && type_is_reference(type) && !(type->flags & (TYPE_ABSTRACT | TYPE_INTERFACE)))
+        construct(world, type);
+    if (world->features[FEATURE_INITIALIZE_BY_HANDLE]) reach_static_constructor(world, type);
+}
+
+static void enable(World *world, Feature feature) {
+    if (world->features[feature]) return;
+    world->features[feature] = true;
+    EACH (use, world->reflected) visit_reflected(world, (*use)->type);
+    if (feature != FEATURE_NEW_ARRAY_TYPES) return;
+    construct(world, known_type(world->types, KNOWN_ARRAY));
+    EACH (interface, world->array_interfaces) {
+        EACH (call, (*interface)->calls) serve_new_vectors(world, *call);
+    }
+}
+
+static void note_features(World *world, Method *method) {
+    static const struct {
+        const char *type, *name;
+        Feature feature;
+    } triggers[] = {
+        {"RuntimeHelpers", "GetUninitializedObject", FEATURE_CREATE_BY_TYPE},
+        {"RuntimeHelpers", "RunClassConstructor", FEATURE_INITIALIZE_BY_HANDLE},
+        {"RuntimeType", "CreateInstanceDefaultCtor", FEATURE_CREATE_BY_TYPE},
+    };
+    for (size_t i = 0; i < COUNT_OF(triggers) && method->owner->assembly->is_framework; i++)
+        if (strcmp(method->name, triggers[i].name) == 0 && strcmp(method->owner->name, triggers[i].type) == 0)
+            enable(world, triggers[i].feature);
+}
+
+static void visit_instruction(World *world, const IrValue *value) {
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        const IrValue *operand = value->operands[i];
+        if (operand->op != IR_SYMBOL) continue;
+        if (operand->symbol->kind == SYMBOL_METHOD_TABLE)
+            reach_table(world, operand->symbol->type, "names");
+        else
+            reach(world, operand->symbol, value->op == IR_CALL && i == 0 ? "calls" : "refers to");
+    }
+    switch (value->op) {
+    case IR_ALLOCATE:
+    case IR_ALLOCATE_ARRAY: construct(world, value->operands[0]->symbol->type); break;
+    case IR_VIRTUAL_TARGET: call_virtually(world, value->callee); break;
+    case IR_INITIALIZE: reach_static_constructor(world, value->class_type); break;
+    case IR_IS_INSTANCE:
+        test_type(world, value->class_type);
+        reach_table(world, value->class_type, "casts to");
+        break;
+    default: break;
+    }
+}
+
+static void visit_function(World *world, const Symbol *symbol) {
+    const IrFunction *function = import_function(world->importer, symbol);
+    if (symbol->kind == SYMBOL_METHOD) note_features(world, symbol->method);
+    EACH_BLOCK (block, function) {
+        EACH_INSTRUCTION (value, block) visit_instruction(world, value);
+    }
+    EACH (region, function->regions) {
+        if ((*region)->kind == IR_REGION_CATCH)
+            reach_table(world, (*region)->selector->type, "catches");
+        else if ((*region)->selector)
+            reach(world, (*region)->selector, "filters with");
+    }
+}
+
+static void visit_symbol(World *world, const Symbol *symbol) {
+    world->current = symbol;
+    if (symbol_is_code(symbol)) visit_function(world, symbol);
+    switch (symbol->kind) {
+    case SYMBOL_METHOD_TABLE: visit_table(world, symbol->type); break;
+    case SYMBOL_SINGLETON: construct(world, symbol->type); break;
+    case SYMBOL_TYPE_STATE:
+        reach_table(world, symbol->type, "describes");
+        VEC_PUSH(&world->arena, world->reflected, use_of(world, symbol->type));
+        visit_reflected(world, symbol->type);
+        break;
+    case SYMBOL_CLASS_INIT:
+        reach_table(world, symbol->type, "belongs to");
+        reach(world,
+              symbol_of_method(world->symbols, SYMBOL_METHOD, import_static_constructor(world->importer, symbol->type)),
+              "runs");
+        break;
+    case SYMBOL_EXTERNAL:
+        if (strcmp(symbol->name, "cilc_composite_type") == 0) enable(world, FEATURE_NEW_ARRAY_TYPES);
+        break;
+    default: break;
+    }
+}
+
+static bool reach_roots(World *world, Assembly *overlay, Failure *failure) {
+    static const char *const names[] = {
+#define X(member, method, result, parameters) method,
+        CILC_EXPORTS(X)
+#undef X
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Method *method = overlay_find(overlay, "Exports", names[i], failure);
+        if (!method) return false;
+        VEC_PUSH(&world->arena, world->exports, symbol_of_method(world->symbols, SYMBOL_METHOD, method));
+        reach(world, world->exports.items[i], "is called by the runtime");
+    }
+    reach(world, import_helper(world->importer, HELPER_RUN_STATIC_CONSTRUCTOR), "is called by compiled code");
+    reach(world, import_helper(world->importer, HELPER_THROW_NOT_COMPILED), "is called by compiled code");
+    construct(world, known_type(world->types, KNOWN_STRING));
+    construct(world, known_type(world->types, KNOWN_RUNTIME_TYPE));
+    reach_table(world, known_type(world->types, KNOWN_ARRAY), "is needed by the runtime");
+    return true;
+}
+
+World *world_analyze(Importer *importer, const ImporterOptions *options, Failure *failure) {
+    World *world = calloc(1, sizeof *world);
+    if (!world) abort();
+    *world = (World){.importer = importer, .types = options->types, .symbols = options->symbols};
+    if (!reach_roots(world, options->overlay, failure)) {
+        world_destroy(world);
+        return NULL;
+    }
+    // Breadth first, so that the budgets are spent on the shallowest instantiations.
+    for (uint32_t symbols = 0, classes = 0; symbols < world->queue.count || classes < world->to_construct.count;) {
+        if (classes < world->to_construct.count)
+            visit_constructed(world, world->to_construct.items[classes++]);
+        else
+            visit_symbol(world, world->queue.items[symbols++]);
+    }
+    return world;
+}
+
+void world_destroy(World *world) {
+    arena_release(&world->arena);
+    free(world);
+}
+
+const Symbol *world_cause(const World *world, const Symbol *symbol, const char **reason) {
+    const Edge *edge = map_get(&world->edges, MAP_KEY(symbol, 0));
+    *reason = edge ? edge->reason : NULL;
+    return edge ? edge->cause : NULL;
+}
+
+const Symbol *const *world_exports(const World *world) {
+    return world->exports.items;
+}
+
+static const TypeUse *find_use(const World *world, Type *type) {
+    static const TypeUse unused;
+    const TypeUse *use = map_get(&world->uses, MAP_KEY(type, 0));
+    return use ? use : &unused;
+}
+
+bool world_has_table(const World *world, Type *type) {
+    return find_use(world, type)->has_table;
+}
+
+bool world_is_constructed(const World *world, Type *type) {
+    return find_use(world, type)->is_constructed;
+}
+
+bool world_runs_static_constructors_by_handle(const World *world) {
+    return world->features[FEATURE_INITIALIZE_BY_HANDLE];
+}
+
+bool world_instances(const World *world, Type *type, TypeList *classes) {
+    const TypeUse *use = find_use(world, type);
+    *classes = (TypeList){use->instances.items, use->instances.count};
+    bool takes_arrays =
+        is_array(type) || table_is_array_interface(type) || type_can_cast(known_type(world->types, KNOWN_ARRAY), type);
+    return use->is_tested && !(takes_arrays && world->features[FEATURE_NEW_ARRAY_TYPES]);
+}
+
+const Symbol *world_lone_target(const World *world, Method *method) {
+    const VirtualCall *call = map_get(&world->calls, MAP_KEY(method, 0));
+    return call && !call->has_several_targets ? call->first_target : NULL;
+}
+
+VirtualEntries world_virtual_entries(const World *world, Type *type) {
+    const TypeUse *use = find_use(world, type);
+    return (VirtualEntries){use->entries.items, use->entries.count};
+}

@@ -1,0 +1,258 @@
+// Method tables, with their vtables, dispatch maps and reference maps.
+#include <stddef.h>
+
+#include "compiler/analysis/expand.h"
+#include "compiler/image/writer.h"
+#include "compiler/import/table_facts.h"
+#include "metadata/types/attributes.h"
+#include "metadata/types/cast.h"
+#include "metadata/types/dispatch.h"
+#include "metadata/types/layout.h"
+#include "metadata/types/names.h"
+
+enum { OBJECT_SLOT_COUNT = 4, BITMAP_WORDS = 63 };
+
+static bool is_array(const Type *type) {
+    return type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY;
+}
+
+static bool has_own_handle(const Type *type) {
+    return type->kind != TYPE_NAMED && !is_array(type);
+}
+
+static uint32_t category(Type *type) {
+    if (is_array(type)) return type->kind == TYPE_VECTOR ? CILC_TABLE_VECTOR : CILC_TABLE_ARRAY;
+    if (type_is_interface(type)) return CILC_TABLE_INTERFACE;
+    if (!type_is_value_type(type)) return CILC_TABLE_CLASS;
+    if (type_is_enum(type)) return CILC_TABLE_ENUM;
+    if (type_is_primitive(type) || type_is_known(type, KNOWN_VOID)) return CILC_TABLE_PRIMITIVE;
+    return type_nullable_argument(type) && !type->is_open ? CILC_TABLE_NULLABLE : CILC_TABLE_STRUCT;
+}
+
+static OffsetList references_of(Type *type) {
+    static const uint32_t start = 0;
+    if (type->is_open || has_own_handle(type)) return (OffsetList){0};
+    if (!is_array(type)) return type_reference_offsets(type);
+    if (type_is_reference(type->element)) return (OffsetList){&start, 1};
+    return type_is_value_type(type->element) ? type_reference_offsets(type->element) : (OffsetList){0};
+}
+
+static uint32_t table_flags(Type *type) {
+    uint32_t flags = category(type) | (type->is_open ? CILC_TABLE_OPEN : 0) |
+                     (references_of(type).count ? CILC_TABLE_HAS_REFERENCES : 0);
+    uint32_t component_size = table_component_size(type);
+    if (component_size) return flags | CILC_TABLE_HAS_COMPONENT_SIZE | component_size;
+    if (type->kind != TYPE_NAMED) return flags;
+    if (type->arguments.count)
+        flags |= type->definition == type ? CILC_TABLE_GENERIC_DEFINITION : CILC_TABLE_INSTANTIATION;
+    if (table_has_variance(type)) flags |= CILC_TABLE_HAS_VARIANCE;
+    if (type_default_constructor(type->definition)) flags |= CILC_TABLE_HAS_DEFAULT_CONSTRUCTOR;
+    if (type_is_byref_like(type)) flags |= CILC_TABLE_BYREF_LIKE;
+    if (!type->is_open && type_finalizer(type)) flags |= CILC_TABLE_HAS_FINALIZER;
+    return flags;
+}
+
+static uint8_t table_traits(Type *type) {
+    if (type->kind != TYPE_NAMED) return 0;
+    return (type_can_cast(type, known_type(type->system, KNOWN_CRITICAL_FINALIZER_OBJECT))
+                ? CILC_TRAIT_CRITICAL_FINALIZER
+                : 0) |
+           (type_is_delegate(type) ? CILC_TRAIT_DELEGATE : 0) |
+           (table_is_array_interface(type) ? CILC_TRAIT_ARRAY_INTERFACE : 0) |
+           (table_is_exact(type) ? CILC_TRAIT_SEALED : 0) |
+           (type_is_enum(type) && type_has_attribute(type, "System.FlagsAttribute") ? CILC_TRAIT_FLAGS_ENUM : 0);
+}
+
+typedef struct {
+    uint64_t key;
+    const Symbol *code;
+} MapItem;
+
+typedef struct {
+    SymbolList slots;
+    VEC(MapItem) map;
+} Dispatch;
+
+static void set_slot(ImageWriter *writer, Dispatch *dispatch, uint32_t slot, const Symbol *code) {
+    while (dispatch->slots.count <= slot) VEC_PUSH(writer->arena, dispatch->slots, NULL);
+    dispatch->slots.items[slot] = code;
+}
+
+static Dispatch collect_dispatch(ImageWriter *writer, Type *type) {
+    const World *world = writer->sources.world;
+    Dispatch dispatch = {0};
+    if (!world_is_constructed(world, type)) {
+        // CoreLib can box any value type by its table, so a call on such a box must at least fail by name.
+        bool can_exist = (type_is_value_type(type) && !type->is_open) || type_is_known(type, KNOWN_ARRAY);
+        for (uint32_t slot = 0; can_exist && slot < OBJECT_SLOT_COUNT; slot++)
+            set_slot(writer, &dispatch, slot, import_helper(writer->sources.importer, HELPER_THROW_NOT_COMPILED));
+        return dispatch;
+    }
+    if (type_is_known(type, KNOWN_ARRAY)) set_slot(writer, &dispatch, OBJECT_SLOT_COUNT - 1, NULL);
+    VirtualEntries entries = world_virtual_entries(world, type);
+    EACH (entry, entries) {
+        if (!expand_keeps_dispatch(world, entry->method)) continue;
+        int32_t slot = method_slot(entry->method);
+        if (slot != NO_SLOT)
+            set_slot(writer, &dispatch, (uint32_t)slot, entry->target);
+        else
+            VEC_PUSH(writer->arena, dispatch.map, (MapItem){table_dispatch_key(entry->method), entry->target});
+    }
+    Method *invoke = type_is_delegate(type) ? type_find_method(type, "Invoke") : NULL;
+    if (invoke)
+        VEC_PUSH(
+            writer->arena, dispatch.map,
+            (MapItem){CILC_KEY_MULTICAST_THUNK, symbol_of_method(writer->symbols, SYMBOL_MULTICAST_THUNK, invoke)});
+    return dispatch;
+}
+
+// Gives the number of entries that are not in the first place where they are looked for.
+static uint32_t place_entries(const Dispatch *dispatch, MapItem *places, uint32_t size) {
+    uint32_t displaced = 0;
+    memset(places, 0, size * sizeof *places);
+    // Those that can have their own place take it first.
+    for (int pass = 0; pass < 2; pass++) {
+        EACH (item, dispatch->map) {
+            uint32_t index = (uint32_t)(item->key / sizeof(CilcDispatchEntry)) & (size - 1);
+            if (places[index].key == item->key || (pass == 0 && places[index].key)) continue;
+            for (displaced += pass; places[index].key;) index = (index + 1) & (size - 1);
+            places[index] = *item;
+        }
+    }
+    return displaced;
+}
+
+// A displaced entry costs a call on every dispatch, so a small map grows until it has none.
+static const Symbol *write_dispatch_map(ImageWriter *writer, Type *type, const Dispatch *dispatch, uint32_t *mask) {
+    bool is_new;
+    const Symbol *symbol = name_part(writer, &is_new, "dispatch:%s", dispatch->map.count ? type_unique_name(type) : "");
+    uint32_t size = 1;
+    while (size < dispatch->map.count) size *= 2;
+    uint32_t limit = size <= 16 ? size * 8 : size * 2;
+    MapItem *places = ARENA_ARRAY(writer->arena, MapItem, limit);
+    while (place_entries(dispatch, places, size) && size < limit) size *= 2;
+    *mask = (size - 1) * sizeof(CilcDispatchEntry);
+    if (!is_new) return symbol;
+    Data data = new_data(writer, symbol, DATA_CONSTANT, size * sizeof(CilcDispatchEntry));
+    for (uint32_t i = 0; i < size; i++) {
+        ((CilcDispatchEntry *)data.bytes)[i].key = places[i].key;
+        put_address(data, i * sizeof(CilcDispatchEntry) + offsetof(CilcDispatchEntry, code), places[i].code, 0);
+    }
+    return symbol;
+}
+
+static const Symbol *write_reference_runs(ImageWriter *writer, Type *type, OffsetList offsets) {
+    uint32_t count = 1;
+    for (uint32_t i = 1; i < offsets.count; i++) count += offsets.items[i] != offsets.items[i - 1] + sizeof(void *);
+    const Symbol *symbol = name_part(writer, NULL, "references:%s", type_unique_name(type));
+    CilcReferenceRuns *map =
+        (CilcReferenceRuns *)new_data(writer, symbol, DATA_CONSTANT, sizeof *map + count * sizeof *map->runs).bytes;
+    for (uint32_t i = 0; i < offsets.count; i++) {
+        if (i == 0 || offsets.items[i] != offsets.items[i - 1] + sizeof(void *))
+            map->runs[map->count++].first_word = offsets.items[i] / sizeof(void *);
+        map->runs[map->count - 1].words++;
+    }
+    return symbol;
+}
+
+static void put_references(Data data, Type *type) {
+    OffsetList offsets = references_of(type);
+    if (offsets.count && offsets.items[offsets.count - 1] >= BITMAP_WORDS * sizeof(void *)) {
+        put_address(data, offsetof(CilcMethodTable, references), write_reference_runs(data.writer, type, offsets), 0);
+        return;
+    }
+    CilcReferenceMap bitmap = 1;
+    EACH (offset, offsets) bitmap |= (CilcReferenceMap)2 << (*offset / sizeof(void *));
+    ((CilcMethodTable *)data.bytes)->references = bitmap;
+}
+
+static void put_interfaces(Data data, Type *type) {
+    ImageWriter *writer = data.writer;
+    if (is_array(type)) type = known_type(type->system, KNOWN_ARRAY);
+    SymbolList listed = {0};
+    TypeList interfaces = type->kind == TYPE_NAMED ? type_interfaces(type) : (TypeList){0};
+    EACH (interface, interfaces)
+        if (world_has_table(writer->sources.world, *interface))
+            VEC_PUSH(writer->arena, listed, symbol_of_type(writer->symbols, SYMBOL_METHOD_TABLE, *interface));
+    ((CilcMethodTable *)data.bytes)->interface_count = (uint16_t)listed.count;
+    if (!listed.count) return;
+    bool is_new;
+    const Symbol *symbol = name_part(writer, &is_new, "interfaces:%s", type_unique_name(type));
+    if (is_new) write_list(writer, symbol, listed, false);
+    put_address(data, offsetof(CilcMethodTable, interfaces), symbol, 0);
+}
+
+static void put_handle(Data data, size_t offset, Type *type) {
+    const Symbol *state = symbol_of_type(data.writer->symbols, SYMBOL_TYPE_STATE, type);
+    if (has_own_handle(type))
+        put_address(data, offset, state, offsetof(CilcTypeState, table) + CILC_HANDLE_TAG);
+    else
+        put_table(data, offset, type);
+}
+
+static void put_nullable(Data data, Type *type, const Symbol *info) {
+    ImageWriter *writer = data.writer;
+    CilcMethodTable *table = (CilcMethodTable *)data.bytes;
+    Data link =
+        new_data(writer, name_part(writer, NULL, "argument:%s", type_unique_name(type)), DATA_CONSTANT, sizeof(void *));
+    put_address(link, 0, info, offsetof(CilcTypeInfo, arguments));
+    put_address(data, offsetof(CilcMethodTable, nullable_argument), link.object->symbol, 0);
+    table->nullable_value_offset = field_offset(type_find_field(type, "value"));
+    table->nullable_value_size = type_size(type_nullable_argument(type));
+}
+
+void write_method_table(ImageWriter *writer, const Symbol *symbol) {
+    Type *type = symbol->type;
+    Dispatch dispatch = collect_dispatch(writer, type);
+    Data data =
+        new_data(writer, symbol, DATA_METHOD_TABLE, sizeof(CilcMethodTable) + dispatch.slots.count * sizeof(void *));
+    CilcMethodTable *table = (CilcMethodTable *)data.bytes;
+    table->flags = table_flags(type);
+    table->base_size = table_base_size(type);
+    table->element_type = table_element_type(type);
+    table->traits = table_traits(type);
+
+    const Symbol *info = write_type_info(writer, type);
+    put_table(data, offsetof(CilcMethodTable, parent), table_parent(type));
+    put_address(data, offsetof(CilcMethodTable, dispatch),
+                write_dispatch_map(writer, type, &dispatch, &table->dispatch_mask), 0);
+    put_address(data, offsetof(CilcMethodTable, state), symbol_of_type(writer->symbols, SYMBOL_TYPE_STATE, type), 0);
+    put_address(data, offsetof(CilcMethodTable, info), info, 0);
+    if (is_array(type)) put_handle(data, offsetof(CilcMethodTable, element), type->element);
+    if (category(type) == CILC_TABLE_NULLABLE)
+        put_nullable(data, type, info);
+    else
+        put_interfaces(data, type);
+    put_references(data, type);
+    for (uint32_t i = 0; i < dispatch.slots.count; i++)
+        put_address(data, offsetof(CilcMethodTable, slots) + i * sizeof(void *), dispatch.slots.items[i], 0);
+
+    if (type->element || (type->kind == TYPE_NAMED && type->definition != type))
+        VEC_PUSH(writer->arena, writer->composite_types, symbol);
+}
+
+static bool overrides_stream_method(Type *type, const char *name) {
+    Type *stream = known_type(type->system, KNOWN_STREAM);
+    Failure ignored = {.kind = FAILURE_BAD_IMAGE};
+    Method *target = dispatch_resolve(type, type_find_method(stream, name), &ignored);
+    return !target || target->owner != stream;
+}
+
+static uint32_t stream_flags(const ImageWriter *writer, Type *type) {
+    if (!world_is_constructed(writer->sources.world, type) ||
+        !type_can_cast(type, known_type(type->system, KNOWN_STREAM)))
+        return 0;
+    bool reads = overrides_stream_method(type, "BeginRead") || overrides_stream_method(type, "EndRead");
+    bool writes = overrides_stream_method(type, "BeginWrite") || overrides_stream_method(type, "EndWrite");
+    return CILC_STREAM_CHECKED | (reads ? CILC_STREAM_OVERRIDES_READ : 0) | (writes ? CILC_STREAM_OVERRIDES_WRITE : 0);
+}
+
+void write_type_state(ImageWriter *writer, const Symbol *symbol) {
+    Type *type = symbol->type;
+    Data data = new_data(writer, symbol, DATA_WRITABLE, sizeof(CilcTypeState));
+    ((CilcTypeState *)data.bytes)->flags = stream_flags(writer, type);
+    put_table(data, offsetof(CilcTypeState, table), type);
+    put_address(data, offsetof(CilcTypeState, exposed), symbol, offsetof(CilcTypeState, runtime_type));
+    put_header(data, offsetof(CilcTypeState, runtime_type.object.table), known_type(type->system, KNOWN_RUNTIME_TYPE));
+    put_handle(data, offsetof(CilcTypeState, runtime_type.handle), type);
+}

@@ -1,0 +1,59 @@
+#include "compiler/image/writer.h"
+
+#include <assert.h>
+
+void need_symbol(ImageWriter *writer, const Symbol *symbol) {
+    if (map_add(writer->arena, &writer->needed, MAP_KEY(symbol, 0))) VEC_PUSH(writer->arena, writer->pending, symbol);
+}
+
+Data new_data(ImageWriter *writer, const Symbol *symbol, DataKind kind, size_t size) {
+    uint8_t *bytes = arena_allocate(writer->arena, size);
+    DataObject *object = ARENA_NEW(writer->arena, DataObject);
+    *object = (DataObject){
+        .symbol = symbol, .kind = kind, .size = (uint32_t)size, .alignment = sizeof(void *), .bytes = bytes};
+    VEC_PUSH(writer->arena, writer->image.data, object);
+    return (Data){writer, object, bytes};
+}
+
+const Symbol *name_part(ImageWriter *writer, bool *is_new, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const Symbol *symbol =
+        symbol_of_text(writer->symbols, SYMBOL_IMAGE_PART, arena_vprintf(writer->arena, format, arguments));
+    va_end(arguments);
+    bool added = map_add(writer->arena, &writer->needed, MAP_KEY(symbol, 0));
+    if (is_new) *is_new = added;
+    return symbol;
+}
+
+static void relocate(Data data, Relocation relocation) {
+    DataObject *object = data.object;
+    assert(!object->relocations.count ||
+           object->relocations.items[object->relocations.count - 1].offset < relocation.offset);
+    VEC_PUSH(data.writer->arena, object->relocations, relocation);
+    need_symbol(data.writer, relocation.target);
+}
+
+void put_address(Data data, size_t offset, const Symbol *target, size_t addend) {
+    if (target) relocate(data, (Relocation){(uint32_t)offset, RELOCATION_ADDRESS, target, (int32_t)addend});
+}
+
+void put_table(Data data, size_t offset, Type *type) {
+    if (type) put_address(data, offset, symbol_of_type(data.writer->symbols, SYMBOL_METHOD_TABLE, type), 0);
+}
+
+void put_text(Data data, size_t offset, const char *text) {
+    if (text) put_address(data, offset, symbol_of_text(data.writer->symbols, SYMBOL_TEXT, text), 0);
+}
+
+void put_header(Data data, size_t offset, Type *type) {
+    relocate(data, (Relocation){(uint32_t)offset, RELOCATION_HEADER,
+                                symbol_of_type(data.writer->symbols, SYMBOL_METHOD_TABLE, type), 0});
+}
+
+const Symbol *write_list(ImageWriter *writer, const Symbol *symbol, SymbolList items, bool terminated) {
+    if (!items.count && !terminated) return NULL;
+    Data data = new_data(writer, symbol, DATA_CONSTANT, (items.count + terminated) * sizeof(void *));
+    for (uint32_t i = 0; i < items.count; i++) put_address(data, i * sizeof(void *), items.items[i], 0);
+    return symbol;
+}
