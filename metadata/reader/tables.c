@@ -110,6 +110,13 @@ static bool has_indirect_tables(const Metadata *metadata) {
     return false;
 }
 
+// Were they not, a member could belong to several types.
+static bool lists_are_ordered(const Metadata *metadata, Column column) {
+    for (uint32_t row = 1; row < table_row_count(metadata, schema[column].table); row++)
+        if (table_cell(metadata, column, row) > table_cell(metadata, column, row + 1)) return false;
+    return true;
+}
+
 // II.24.2.6
 static bool parse_tables(Metadata *metadata, Bytes stream, Failure *failure) {
     BlobReader reader = blob_reader_at(stream, 6);
@@ -133,6 +140,9 @@ static bool parse_tables(Metadata *metadata, Bytes stream, Failure *failure) {
     if (reader.failed) return fail(failure, FAILURE_BAD_IMAGE, "the metadata tables are truncated");
     if (has_indirect_tables(metadata))
         return fail(failure, FAILURE_NOT_SUPPORTED, "edit-and-continue metadata, with indirect tables, is unsupported");
+    if (!lists_are_ordered(metadata, COLUMN_TYPE_DEF_FIELD_LIST) ||
+        !lists_are_ordered(metadata, COLUMN_TYPE_DEF_METHOD_LIST))
+        return fail(failure, FAILURE_BAD_IMAGE, "the member lists of its types overlap");
     return true;
 }
 

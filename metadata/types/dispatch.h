@@ -15,7 +15,8 @@ MethodList type_slots(Type *type);
 // class, interface, generic and static virtual methods, default implementations and variance. On a vector, the generic
 // interfaces give SZArrayHelper's methods, instantiated on the interface's argument.
 //
-// NULL, with a failure that is .NET's exception for the call, when the implementation is abstract, missing or ambiguous.
+// NULL, with a failure that is .NET's exception for the call, when the implementation is abstract, missing or
+// ambiguous.
 Method *dispatch_resolve(Type *type, Method *method, Failure *failure);
 
 // The override of Object.Finalize that the type has or inherits, or NULL.

@@ -37,6 +37,7 @@ Method *method_instantiate(Method *generic, TypeList arguments);
 
 // The same definition on another instantiation of its owner.
 Method *method_on(Type *owner, Method *definition);
+Field *field_on(Type *owner, Field *definition);
 
 // Never NULL. It is `void ()` if a type in it cannot be resolved, and method_load then fails.
 const Signature *method_signature(Method *method);

@@ -17,5 +17,8 @@ const char *field_unique_name(Field *field);
 // As a .NET stack trace prints a frame after "at ", from the definition: Ns.Outer.Inner`1.Method[T](Int32 x, T& y).
 const char *method_trace_name(Method *method);
 
+// Counting from 0, without `this`. NULL when the metadata has none.
+const char *method_parameter_name(Method *method, uint32_t index);
+
 // As AssemblyName.FullName.
 const char *assembly_display_name(Assembly *assembly);

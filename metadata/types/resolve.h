@@ -25,6 +25,8 @@ Type *resolve_type(Method *context, Token token, Failure *failure);
 Method *resolve_method(Method *context, Token token, Failure *failure);
 Field *resolve_field(Method *context, Token token, Failure *failure);
 bool resolve_member(Method *context, Token token, Member *member, Failure *failure);
+
+// Of a calli; or, given the MemberRef of a vararg call, of that call site, with its extra parameters.
 const Signature *resolve_call_signature(Method *context, Token token, Failure *failure);
 
 // The nil token gives an empty list. Value types among the locals are loaded.

@@ -75,12 +75,15 @@ bool type_is_primitive(Type *type); // As Type.IsPrimitive.
 bool type_is_enum(Type *type);
 bool type_is_delegate(Type *type); // Derives from MulticastDelegate.
 bool type_is_byref_like(Type *type);
-bool type_is_visible(Type *type);            // The definition is public, and so are those around it.
-Type *type_nullable_argument(Type *type);    // T for Nullable<T>, else NULL.
+bool type_is_visible(Type *type);              // The definition is public, and so are those around it.
+Type *type_nullable_argument(Type *type);      // T for Nullable<T>, else NULL.
 int type_variance(Type *type, uint32_t index); // VARIANCE_* of that parameter of the definition.
 
 // True for that type of CoreLib and its instantiations.
 bool type_is_known(Type *type, KnownType which);
+
+// IList<T>, or one of the four other generic interfaces that vectors implement.
+bool type_is_array_interface(Type *type);
 
 // Declared members in metadata order, with the type's arguments applied. Generic methods are definitions.
 MethodList type_methods(Type *type);

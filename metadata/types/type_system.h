@@ -118,7 +118,7 @@ typedef enum {
 #define X(id, name_space, name) KNOWN_##id,
     KNOWN_TYPES(X)
 #undef X
-    KNOWN_TYPE_COUNT
+        KNOWN_TYPE_COUNT
 } KnownType;
 
 Type *known_type(TypeSystem *system, KnownType which);
