@@ -184,6 +184,7 @@ static void describe_definition(Module *module, LLVMValueRef function) {
     LLVMAddTargetDependentFunctionAttr(function, "probe-stack", "inline-asm");
     module_add_attribute_at(module, function, LLVMAttributeFunctionIndex, ATTRIBUTE_UNWIND_TABLE,
                             SYNCHRONOUS_UNWIND_TABLE);
+    if (module_is_optimized(module)) LLVMAddTargetDependentFunctionAttr(function, NO_TAIL_CALLS, "true");
     if (module->effort != EFFORT_SIZE) return;
     module_add_attribute(module, function, ATTRIBUTE_OPT_SIZE);
     module_add_attribute(module, function, ATTRIBUTE_MIN_SIZE);

@@ -81,8 +81,7 @@ LLVMValueRef lower_math(Lowering *lowering, const IrValue *value) {
     enum { MOST_OPERANDS = 3 };
     Module *module = lowering->module;
     LLVMTypeRef type = lowering->types[value->type];
-    bool has_prefix = strncmp(value->intrinsic, "llvm.", strlen("llvm.")) == 0;
-    const char *name = has_prefix ? value->intrinsic : arena_printf(&lowering->scratch, "llvm.%s", value->intrinsic);
+    const char *name = value->intrinsic;
     LLVMValueRef intrinsic = module_intrinsic(module, name, 1, &type), arguments[MOST_OPERANDS];
     if (!intrinsic || LLVMCountParams(intrinsic) > MOST_OPERANDS) {
         fail(module->failure, FAILURE_NOT_SUPPORTED, "%s uses %s, which is no arithmetic intrinsic of LLVM",

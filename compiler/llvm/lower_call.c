@@ -93,6 +93,8 @@ static CallSite site_of_operands(Lowering *lowering, const IrValue *value, uint3
 // LLVM guarantees the jump only between equal prototypes. It makes it for others when no argument is on the stack.
 static void return_from_tail_call(Lowering *lowering, LLVMValueRef call, LLVMTypeRef type) {
     LLVMTypeRef own_type = LLVMGlobalGetValueType(lowering->function);
+    LLVMRemoveStringAttributeAtIndex(lowering->function, LLVMAttributeFunctionIndex, NO_TAIL_CALLS,
+                                     strlen(NO_TAIL_CALLS));
     LLVMSetTailCallKind(call, type == own_type ? LLVMTailCallKindMustTail : LLVMTailCallKindTail);
     if (LLVMTypeOf(call) != LLVMGetReturnType(own_type)) return;
     if (lowering->source->signature->result_count)

@@ -2,6 +2,9 @@
 #pragma once
 #include "compiler/llvm/module.h"
 
+// A function attribute. `notail` is not enough, since an invoke cannot have it and may later become a call.
+#define NO_TAIL_CALLS "disable-tail-calls"
+
 // Created when first needed.
 typedef struct {
     LLVMBasicBlockRef pad;      // Where the region's calls unwind to.

@@ -151,14 +151,16 @@ static bool has_filter(const IrFunction *function) {
 }
 
 // Says what callers need to know. Inlined copies of a filter's clause would collapse into one.
-static LLVMValueRef declare_function(Module *module, const IrFunction *function) {
+static LLVMValueRef declare_function(Module *module, const FunctionNode *node) {
+    const IrFunction *function = node->function;
     LLVMValueRef global =
         LLVMAddFunction(module->llvm, function->symbol->name, module_signature_type(module, function->signature));
     LLVMSetVisibility(global, LLVMHiddenVisibility);
     if (!module_is_optimized(module)) return global;
     uint32_t flags = function->flags;
     if (flags & IR_FUNCTION_NO_RETURN) module_add_attribute(module, global, ATTRIBUTE_NO_RETURN);
-    if (flags & (IR_FUNCTION_NO_RETURN | IR_FUNCTION_COLD)) module_add_attribute(module, global, ATTRIBUTE_COLD);
+    if ((flags & (IR_FUNCTION_NO_RETURN | IR_FUNCTION_COLD)) && !node->is_hot)
+        module_add_attribute(module, global, ATTRIBUTE_COLD);
     if ((flags & (IR_FUNCTION_NO_RETURN | IR_FUNCTION_NO_INLINE)) || has_filter(function))
         module_add_attribute(module, global, ATTRIBUTE_NO_INLINE);
     else if (flags & IR_FUNCTION_INLINE_HINT)
@@ -195,7 +197,7 @@ LLVMValueRef module_symbol(Module *module, const Symbol *symbol) {
     if (global) return global;
     const Definition *definition = graph_definition(module->graph, symbol);
     if (definition->node) {
-        global = declare_function(module, definition->node->function);
+        global = declare_function(module, definition->node);
     } else if (definition->data) {
         global = data_declare(module, definition->data);
         VEC_PUSH(&module->arena, module->mentioned_data, definition->data);

@@ -46,7 +46,6 @@ static FunctionNode *resolve(GraphBuilder *builder, const Symbol *user, const Sy
 static void add_edge(GraphBuilder *builder, FunctionNode *node, const Symbol *symbol, EdgeKind kind) {
     FunctionNode *target = resolve(builder, node->function->symbol, symbol);
     if (!target) return;
-    if (kind == EDGE_CALL && (target->function->flags & IR_FUNCTION_NO_RETURN)) kind = EDGE_COLD_CALL;
     if (kind == EDGE_ADDRESS) target->is_address_taken = true;
     VEC_PUSH(builder->arena, node->edges, (Edge){target, kind});
 }
@@ -132,12 +131,21 @@ void graph_walk(FunctionNode *root, bool (*accepts)(const FunctionNode *), bool 
     walk(root, accepts, visited, NULL, arena, list);
 }
 
-static bool can_return(const FunctionNode *node) {
-    return !(node->function->flags & IR_FUNCTION_NO_RETURN);
+// It never returns, but not because it throws at once: a thread's main loop, say.
+static bool runs_for_ever(const FunctionNode *node) {
+    return (node->function->flags & IR_FUNCTION_NO_RETURN) && node->repeats;
+}
+
+static bool is_not_thrower(const FunctionNode *node) {
+    return !(node->function->flags & IR_FUNCTION_NO_RETURN) || runs_for_ever(node);
 }
 
 static bool can_be_hot(const FunctionNode *node) {
-    return !(node->function->flags & IR_FUNCTION_COLD) && (can_return(node) || (node->is_own && node->repeats));
+    return !(node->function->flags & (IR_FUNCTION_COLD | IR_FUNCTION_NO_RETURN)) || runs_for_ever(node);
+}
+
+static bool is_root(const FunctionNode *node) {
+    return node->is_address_taken || node->is_own || runs_for_ever(node);
 }
 
 // What only throw paths reach is cold, however long it runs. What only run-once functions reach is cold up to the first
@@ -147,12 +155,12 @@ static void find_hot_functions(ProgramGraph *graph, Arena *scratch) {
     bool *active = ARENA_ARRAY(scratch, bool, graph->nodes.count);
     NodeList reached = {0};
     EACH (node, graph->nodes)
-        if (node->is_address_taken || node->is_own) walk(node, can_return, is_ordinary, active, scratch, &reached);
+        if (is_root(node)) walk(node, is_not_thrower, is_ordinary, active, scratch, &reached);
 
     bool *is_hot = ARENA_ARRAY(scratch, bool, graph->nodes.count);
     NodeList hot = {0};
     EACH (node, graph->nodes)
-        if (node->is_address_taken || node->is_own || (node->repeats && is_ordinary[node->index]))
+        if (is_root(node) || (node->repeats && is_ordinary[node->index]))
             graph_walk(node, can_be_hot, is_hot, scratch, &hot);
     EACH (node, hot) (*node)->is_hot = true;
 }
