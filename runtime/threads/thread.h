@@ -1,5 +1,6 @@
 // thread.h: what the rest of the runtime needs of the collector and of threads.
 #pragma once
+#include <stdbool.h>
 #include <stdint.h>
 
 // Reserves the heap, attaches the calling thread as a managed one and installs the signal handlers. Call it once.
@@ -13,3 +14,6 @@ void cilc_thread_stack_bounds(uintptr_t *low, uintptr_t *high);
 
 // Environment.CurrentManagedThreadId: at least 1, and reused only after the thread's object has been collected.
 int32_t cilc_current_thread_id(void);
+
+// RuntimeHelpers.TryEnsureSufficientExecutionStack.
+bool cilc_has_sufficient_stack(void);

@@ -1,0 +1,33 @@
+using System;
+using System.Threading;
+using static Cilc.Threads;
+
+namespace Cilc.Patches;
+
+[Patch(typeof(WaitHandle))]
+public static unsafe class WaitHandlePatch
+{
+    private const int MostHandles = 64;
+
+    public static int WaitOneCore(nint waitHandle, int millisecondsTimeout, bool useTrivialWaits) =>
+        Check(cilc_wait(&waitHandle, 1, millisecondsTimeout, useTrivialWaits ? WaitFlags.Uninterruptibly : WaitFlags.None));
+
+    public static int WaitMultipleIgnoringSyncContextCore(
+        ReadOnlySpan<nint> waitHandles, bool waitAll, int millisecondsTimeout)
+    {
+        // SynchronizationContext.WaitHelper passes on whatever it is given.
+        if (waitHandles.IsEmpty)
+            throw new ArgumentException(SR.Argument_EmptyWaithandleArray, nameof(waitHandles));
+        if (waitHandles.Length > MostHandles)
+            throw new NotSupportedException(SR.NotSupported_MaxWaitHandles);
+        WaitFlags flags = waitAll ? WaitFlags.ForAll : WaitFlags.None;
+        fixed (nint* handles = waitHandles)
+            return Check(cilc_wait(handles, waitHandles.Length, millisecondsTimeout, flags));
+    }
+
+    public static int SignalAndWaitCore(nint waitHandleToSignal, nint waitHandleToWaitOn, int millisecondsTimeout)
+    {
+        Check(cilc_waitable_signal(waitHandleToSignal, 1, null));
+        return WaitOneCore(waitHandleToWaitOn, millisecondsTimeout, useTrivialWaits: false);
+    }
+}
