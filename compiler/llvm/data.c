@@ -88,9 +88,15 @@ static void place_in_section(Module *module, DataKind kind, const char *section)
     }
 }
 
+static bool is_all_zero(const DataObject *object) {
+    for (uint32_t i = 0; object->bytes && i < object->size; i++)
+        if (object->bytes[i]) return false;
+    return !object->relocations.count;
+}
+
 static bool roots_start_empty(const ProgramImage *image) {
     EACH (object, image->data)
-        if ((*object)->kind == DATA_ROOT && ((*object)->bytes || (*object)->relocations.count)) return false;
+        if ((*object)->kind == DATA_ROOT && !is_all_zero(*object)) return false;
     return true;
 }
 

@@ -13,6 +13,7 @@ static const char triple[] = "x86_64-unknown-linux-gnu";
 static void initialize_llvm(void) {
     static const char *const arguments[] = {
         "cilc",
+        "-accel-tables=Disable",          // Nothing looks up names in the DWARF.
         "-inlinehint-threshold=3000",     // AggressiveInlining is nearly an order.
         "-no-x86-call-frame-opt",         // Pushed arguments would need DW_CFA_GNU_args_size in the unwinder.
         "-use-unknown-locations=Disable", // Only calls need rows in the line table.
