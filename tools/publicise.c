@@ -8,8 +8,6 @@
 #include "metadata/reader/image.h"
 #include "metadata/support/arena.h"
 
-enum { METHOD_ASSEMBLY = 0x3 };
-
 typedef struct {
     const Image *image;
     const Metadata *metadata;

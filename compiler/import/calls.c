@@ -87,7 +87,7 @@ static Item call_directly(Import *import, Method *method, Item *arguments) {
         strcmp(method->name, "Invoke") == 0)
         return invoke_delegate(import, method, arguments);
     const Abi *abi = abi_of_method(&import->importer->shapes, method);
-    const Symbol *function = runtime_function(import, method);
+    const Symbol *function = overlay_extern(import, method);
     if (function) return call_runtime_function(import, abi, function, arguments);
 
     check_this(import, method, arguments);

@@ -253,7 +253,7 @@ void build_multicast_thunk(Import *import);
 // native.c
 
 // The C runtime's function that an extern of the overlay stands for, or NULL.
-const Symbol *runtime_function(Import *import, Method *method);
+const Symbol *overlay_extern(Import *import, Method *method);
 void build_pinvoke(Import *import, const PInvoke *pinvoke);
 void build_native_call(Import *import);
 void build_native_entry(Import *import);

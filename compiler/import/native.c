@@ -10,7 +10,7 @@
 
 enum { EIGHTBYTE = 8, INTEGER_REGISTERS = 6, FLOAT_REGISTERS = 8 };
 
-const Symbol *runtime_function(Import *import, Method *method) {
+const Symbol *overlay_extern(Import *import, Method *method) {
     PInvoke pinvoke;
     if (method->owner->assembly != import->importer->overlay.assembly || !method_pinvoke(method, &pinvoke) ||
         strcmp(pinvoke.library, RUNTIME_LIBRARY) != 0)

@@ -9,11 +9,6 @@ namespace Cilc.Patches;
 [Patch(typeof(Environment))]
 public static class EnvironmentPatch
 {
-    [DllImport(Intrinsics.Runtime)] private static extern int cilc_current_thread_id();
-
-    [Target("get_CurrentManagedThreadId")]
-    public static int GetCurrentManagedThreadId() => cilc_current_thread_id();
-
     [Target("get_ExitCode")]
     public static int GetExitCode() => Lifetime.ExitCode;
 
