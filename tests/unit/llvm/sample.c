@@ -16,6 +16,7 @@ const char *sample_shell(const char *format, ...) {
     const char *command = arena_vprintf(&sample.arena, format, arguments);
     va_end(arguments);
     const char *folder = sample.options.folder ? sample.options.folder : suite_folder;
+    // NOLINTNEXTLINE(bugprone-command-processor): the commands are the tests' own pipelines.
     FILE *pipe = popen(arena_printf(&sample.arena, "cd %s && %s", folder, command), "r");
     ck_assert_ptr_nonnull(pipe);
     VEC(char) output = {0};
