@@ -72,6 +72,41 @@ START_TEST(known_object_needs_no_allocation_or_dispatch) {
 }
 END_TEST
 
+START_TEST(dispatch_map_of_a_known_object_folds) {
+    DataObject *table = sample_table("Known", BASE_SIZE, 0);
+    DataObject *map = sample_data("map", DATA_CONSTANT, sizeof(CilcDispatchEntry), &(CilcDispatchEntry){.key = 5});
+    sample_relocate(table, offsetof(CilcMethodTable, dispatch), RELOCATION_ADDRESS, map->symbol);
+    IrValue *loaded = ir_load_table(code, allocate(code, table, OBJECT_SIZE));
+    IrValue *entry = ir_load(code, IR_PTR, ir_at(loaded, offsetof(CilcMethodTable, dispatch), ALIAS_CONSTANT));
+    print(code, ir_load(code, IR_I64, ir_at(entry, offsetof(CilcDispatchEntry, key), ALIAS_CONSTANT)));
+    ck_assert_str_eq(sample_run(), "5 ");
+    assert_optimized_lacks("load");
+}
+END_TEST
+
+START_TEST(header_chosen_at_run_time_gives_its_table) {
+    IrValue *headers[] = {ir_symbol(code, IR_HEADER, sample_table("Small", BASE_SIZE, 0)->symbol, 0),
+                          ir_symbol(code, IR_HEADER, sample_table("Large", 2 * BASE_SIZE, 0)->symbol, 0)};
+    IrValue *header = ir_select(code, opaque(code, IR_I32, 0), headers[0], headers[1]);
+    IrValue *table = ir_emit(code, IR_TABLE, IR_PTR, IR_LIST(header));
+    print(code, ir_load(code, IR_I32, ir_at(table, offsetof(CilcMethodTable, base_size), ALIAS_CONSTANT)));
+    print(code, ir_reinterpret(code, IR_I32, header));
+    ck_assert_str_eq(sample_run(), "64 88 ");
+}
+END_TEST
+
+START_TEST(cold_code_calls_the_runtime) {
+    DataObject *table = sample_table("Node", BASE_SIZE, 0);
+    IrBuilder cold = sample_function("cold", "r", "", IR_FUNCTION_COLD);
+    IrValue *object = allocate(&cold, table, OBJECT_SIZE);
+    ir_store(&cold, IR_REF, field_of(object), allocate(&cold, table, OBJECT_SIZE));
+    finish(&cold, object);
+    print(code, has_table(call(code, &cold, NULL), table));
+    print(code, call_mock(code, "count_runtime_calls", NULL));
+    ck_assert_str_eq(sample_run(), "1 3 ");
+}
+END_TEST
+
 START_TEST(header_and_length_of_an_image_object_are_constants) {
     DataObject *table = sample_table("Vector", sizeof(CilcArray) + CILC_BASE_SIZE_BIAS, 4);
     DataObject *array = sample_data("array", DATA_OBJECT, 24, (uint32_t[6]){[2] = 2});
@@ -200,6 +235,7 @@ END_TEST
 Suite *memory_suite(void) {
     return SAMPLE_SUITE(
         "memory", headers_select_the_type_and_its_methods, known_object_needs_no_allocation_or_dispatch,
+        dispatch_map_of_a_known_object_folds, header_chosen_at_run_time_gives_its_table, cold_code_calls_the_runtime,
         header_and_length_of_an_image_object_are_constants, arrays_take_the_size_that_the_runtime_expects,
         unused_array_of_negative_length_still_throws, only_a_stored_reference_marks_its_card,
         borrowed_object_lives_on_the_stack, indexed_access_keeps_its_array_alive, pinning_slot_keeps_its_store,
