@@ -15,11 +15,15 @@
 // From this size up, fresh pages cost about as much as clearing old ones, and keep other threads waiting less.
 #define DISCARD_TO_CLEAR (64 * MB)
 
+enum { MOST_RECYCLED_BLOCKS = 4 };
+
 typedef struct {
     const CilcMethodTable *table;
     size_t size;
     uint32_t length; // 0 unless it has elements.
     uint32_t flags;
+    uint32_t recycled_blocks; // Taken so far; none had a big enough hole.
+    bool exhausted;           // Everything that could be collected for it has been.
 } Request;
 
 // Guarded by the heap lock.
@@ -80,17 +84,25 @@ static Range open_block(Block *block, size_t size) {
     return find_hole_for(block, start, size);
 }
 
-static Block *take_small_block(const Request *request) {
+static Block *take_recycled_block(Request *request, BlockSet set) {
+    if (request->recycled_blocks == MOST_RECYCLED_BLOCKS) return NULL;
+    Block *block = cilc_take_block(set);
+    if (block) request->recycled_blocks++;
+    return block;
+}
+
+// Holes in old blocks are left for survivors to be copied into, unless nothing is being copied or nothing else is left.
+static Block *take_small_block(Request *request) {
     Block *block = NULL;
     if (request->flags & ALLOCATE_PINNED) {
-        block = cilc_take_block(SET_PINNED);
+        block = take_recycled_block(request, SET_PINNED);
     } else if (request->size <= MEDIUM_OBJECT) {
-        block = cilc_take_block(SET_SPARSE);
-        if (!block && !cilc_policy.copy_young) block = cilc_take_block(SET_HOLED);
+        block = take_recycled_block(request, SET_SPARSE);
+        if (!block && !cilc_policy.copy_young) block = take_recycled_block(request, SET_HOLED);
     }
     if (!block) block = cilc_take_free_blocks(1, BLOCK_SMALL, cilc_block_allowance(1, true));
-    if (!block && !(request->flags & ALLOCATE_PINNED)) block = cilc_take_block(SET_SPARSE);
-    if (!block) block = cilc_take_block(SET_HOLED);
+    if (!block) block = take_recycled_block(request, SET_SPARSE);
+    if (!block) block = take_recycled_block(request, SET_HOLED);
     return block;
 }
 
@@ -98,7 +110,7 @@ static size_t blocks_for(size_t size) {
     return (size + BLOCK_SIZE - 1) / BLOCK_SIZE;
 }
 
-static Block *try_take_blocks(const Request *request) {
+static Block *try_take_blocks(Request *request) {
     size_t count = blocks_for(request->size);
     bool large = request->size > LARGE_OBJECT;
     Block *block = large ? cilc_take_free_blocks(count, BLOCK_LARGE, cilc_block_allowance(count, false))
@@ -115,13 +127,13 @@ static _Noreturn void throw_out_of_memory(void) {
     __builtin_unreachable();
 }
 
-// Collects if it must, or throws. It returns with the heap lock held. `exhausted` lasts for one request.
-static Block *take_blocks(const Request *request, bool *exhausted) {
+// Collects if it must, or throws. It returns with the heap lock held.
+static Block *take_blocks(Request *request) {
     cilc_lock(&cilc_heap_lock);
     if (cilc_nursery_is_full(request->size)) cilc_collect_locked(cilc_due_collection());
     Block *block = try_take_blocks(request);
-    if (!block && !*exhausted && cilc_could_ever_fit(request->size)) {
-        *exhausted = true;
+    if (!block && !request->exhausted && cilc_could_ever_fit(request->size)) {
+        request->exhausted = true;
         cilc_collect_locked(COLLECT_MAJOR);
         block = try_take_blocks(request);
         if (block) return block;
@@ -135,8 +147,8 @@ static Block *take_blocks(const Request *request, bool *exhausted) {
 }
 
 // Clearing happens outside the lock, so that threads do it side by side.
-static Block *take_blocks_unstoppably(const Request *request, bool *exhausted) {
-    Block *block = take_blocks(request, exhausted);
+static Block *take_blocks_unstoppably(Request *request) {
+    Block *block = take_blocks(request);
     cilc_forbid_stop();
     cilc_unlock(&cilc_heap_lock);
     return block;
@@ -158,9 +170,8 @@ static void clear_large(Block *run, const Request *request) {
     }
 }
 
-static CilcObject *allocate_large(const Request *request) {
-    bool exhausted = false;
-    Block *run = take_blocks_unstoppably(request, &exhausted);
+static CilcObject *allocate_large(Request *request) {
+    Block *run = take_blocks_unstoppably(request);
     clear_large(run, request);
     cilc_mutator.claimed_bytes += (int64_t)request->size;
     CilcObject *object = initialize(block_start(run), request->table, request->length);
@@ -168,13 +179,12 @@ static CilcObject *allocate_large(const Request *request) {
     return object;
 }
 
-static CilcObject *allocate_pinned(const Request *request) {
-    bool exhausted = false;
+static CilcObject *allocate_pinned(Request *request) {
     cilc_lock(&cilc_heap_lock);
     if (range_size(pinned_hole) < request->size) pinned_hole = find_later_hole(pinned_hole.end, request->size);
     while (range_size(pinned_hole) < request->size) {
         cilc_unlock(&cilc_heap_lock);
-        Block *block = take_blocks(request, &exhausted);
+        Block *block = take_blocks(request);
         pinned_hole = open_block(block, request->size);
     }
     CilcObject *object = initialize(pinned_hole.start, request->table, request->length);
@@ -186,22 +196,21 @@ static CilcObject *allocate_pinned(const Request *request) {
 
 // These two are called and return with stopping forbidden, but allow it while they take a block.
 
-static Range take_hole(const Request *request) {
-    bool exhausted = false;
+static Range take_hole(Request *request) {
     Range hole;
     do {
         cilc_allow_stop();
-        hole = open_block(take_blocks_unstoppably(request, &exhausted), request->size);
+        hole = open_block(take_blocks_unstoppably(request), request->size);
     } while (!hole.start);
     return hole;
 }
 
-static uint8_t *find_room(const Request *request) {
+static uint8_t *find_room(Request *request) {
     Mutator *self = &cilc_mutator;
     size_t size = request->size;
-    bool hole_is_spent = cilc_thread.limit - cilc_thread.cursor < MEDIUM_OBJECT &&
-                         (size <= MEDIUM_OBJECT || (uintptr_t)self->next_hole % BLOCK_SIZE == 0);
-    if (hole_is_spent || size <= MEDIUM_OBJECT) {
+    bool block_is_spent =
+        cilc_thread.limit - cilc_thread.cursor < MEDIUM_OBJECT && (uintptr_t)self->next_hole % BLOCK_SIZE == 0;
+    if (block_is_spent || size <= MEDIUM_OBJECT) {
         Range hole = find_later_hole(self->next_hole, size);
         set_hole(self, hole.start ? hole : take_hole(request));
         return try_bump(size);
@@ -213,7 +222,7 @@ static uint8_t *find_room(const Request *request) {
 
 __attribute__((noinline)) static CilcObject *allocate_slowly(const CilcMethodTable *table, size_t size, uint32_t length,
                                                              uint32_t flags) {
-    Request request = {table, size, length, flags};
+    Request request = {.table = table, .size = size, .length = length, .flags = flags};
     CilcObject *object;
     if (size > LARGE_OBJECT) {
         object = allocate_large(&request);

@@ -44,7 +44,7 @@ static size_t known_limit(void) {
 static size_t limit_in_blocks(size_t wanted_bytes) {
     if (hard_limit == 0 && wanted_bytes <= SURELY_ALLOWED) return SURELY_ALLOWED / BLOCK_SIZE;
     size_t limit = known_limit();
-    return MIN((limit - limit / 32) / BLOCK_SIZE, cilc_heap.reserved / BLOCK_SIZE - MOST_EXCESS_BLOCKS);
+    return MIN((limit - limit / 32) / BLOCK_SIZE, cilc_heap.reserved / BLOCK_SIZE / 16 * 15 - MOST_EXCESS_BLOCKS);
 }
 
 size_t cilc_block_allowance(size_t count, bool small) {
