@@ -161,7 +161,7 @@ bool metadata_parse(Metadata *metadata, Bytes root, Failure *failure) {
     BlobReader reader = blob_reader(root);
     if (blob_u32(&reader) != SIGNATURE) return fail(failure, FAILURE_BAD_IMAGE, "the metadata signature is missing");
     blob_bytes(&reader, 8);
-    blob_bytes(&reader, blob_u32(&reader)); // The version string.
+    metadata->version = blob_bytes(&reader, blob_u32(&reader));
     blob_u16(&reader);
 
     Bytes tables = {0};

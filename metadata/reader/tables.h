@@ -50,7 +50,8 @@ typedef enum {
 // Borrows the bytes that it was parsed from.
 typedef struct {
     Bytes bytes, strings, user_strings, blobs, guids;
-    Bytes pdb; // The #Pdb stream of a portable PDB.
+    Bytes version; // Of the runtime that it was built for, padded with zeros.
+    Bytes pdb;     // The #Pdb stream of a portable PDB.
     struct {
         const uint8_t *rows;
         uint32_t count, row_size;

@@ -21,20 +21,16 @@ static bool serves(Type *entry, Type *type, Call call, Matching matching) {
     return matching == EXACTLY ? exact == call.interface : type_matches_by_variance(exact, call.interface);
 }
 
-static Method *find_public_virtual(Type *definition, const char *name, Shape shape) {
-    for (Method *candidate = first_method_named(definition, name); candidate;
-         candidate = next_method_named(candidate)) {
-        if (!method_is_instance_virtual(candidate) || (candidate->flags & METHOD_ACCESS_MASK) != METHOD_PUBLIC)
-            continue;
-        if (shapes_equal(method_shape(candidate, definition), shape)) return candidate;
-    }
+static Method *find_own_public_virtual(Type *definition, const char *name, Shape shape) {
+    for (Method *candidate = first_method_named(definition, name); candidate; candidate = next_method_named(candidate))
+        if (virtual_matches(candidate, definition, shape, METHOD_PUBLIC)) return candidate;
     return NULL;
 }
 
 static Method *find_class_binding(Type *type, Call call, Matching widest);
 
 // II.12.2. An interface that is only inherited keeps the parent's choices, and one that is declared again takes the
-// class's own methods first. Inherited methods fill only what is still empty.
+// class's own methods first. Inherited methods serve only an interface that the parent lacks.
 static Method *bind_by_name(Type *definition, Call call) {
     Type *parent = type_parent(definition);
     bool is_inherited = parent && type_list_contains(type_interfaces(parent), call.interface);
@@ -43,10 +39,9 @@ static Method *bind_by_name(Type *definition, Call call) {
         return NULL;
 
     Shape shape = method_shape(call.definition, call.interface);
-    Method *method = find_public_virtual(definition, call.definition->name, shape);
-    if (method || (is_inherited && find_class_binding(parent, call, EXACTLY))) return method;
-    method = find_virtual(parent, call.definition->name, shape);
-    return method && (method->flags & METHOD_ACCESS_MASK) == METHOD_PUBLIC ? method : NULL;
+    Method *method = find_own_public_virtual(definition, call.definition->name, shape);
+    return method || is_inherited ? method
+                                  : find_inherited_virtual(definition, call.definition->name, shape, METHOD_PUBLIC);
 }
 
 // The method that this very class chooses for one of its interfaces, or NULL.
@@ -121,9 +116,9 @@ static bool is_most_specific(Method *candidate, Type *type, Call call, Matching 
 }
 
 // Among matches by variance the first one wins, so only exact ones can be ambiguous.
-static Method *find_default(Type *type, Call call, bool *is_ambiguous) {
+static Method *find_default(Type *type, Call call, Matching widest, bool *is_ambiguous) {
     Method *found = NULL;
-    for (Matching matching = EXACTLY; matching <= BY_VARIANCE && !found; matching++) {
+    for (Matching matching = EXACTLY; matching <= widest && !found; matching++) {
         for (uint32_t i = 0; i <= type_interfaces(type).count; i++) {
             Method *candidate = default_at(type, i, call, matching);
             if (!candidate || !is_most_specific(candidate, type, call, matching)) continue;
@@ -154,7 +149,7 @@ static Method *interface_implementation(Type *type, Method *method, bool *is_amb
     if (type->kind == TYPE_VECTOR && type_is_array_interface(method->owner)) return array_implementation(method);
     Call call = {method->owner, method->definition};
     Method *binding = find_class_binding(type, call, BY_VARIANCE);
-    return binding ? final_override(type, binding) : find_default(type, call, is_ambiguous);
+    return binding ? final_override(type, binding) : find_default(type, call, BY_VARIANCE, is_ambiguous);
 }
 
 static Method *class_implementation(Type *type, Method *method) {
@@ -213,7 +208,8 @@ static const Problem *check_interface(Type *definition, Type *interface) {
             continue;
         Call call = {interface, *method};
         bool is_ambiguous;
-        if (!find_class_binding(definition, call, BY_VARIANCE) && !find_default(definition, call, &is_ambiguous))
+        Matching widest = (*method)->flags & METHOD_STATIC ? BY_VARIANCE : EXACTLY;
+        if (!find_class_binding(definition, call, widest) && !find_default(definition, call, widest, &is_ambiguous))
             return not_implemented(definition, *method);
     }
     return NULL;

@@ -159,18 +159,23 @@ static WordKind word_kind(Type *type, uint64_t offset) {
     return WORD_DATA;
 }
 
+static WordKind word_in_field(const Placement *field, uint64_t offset) {
+    return field->offset % WORD ? WORD_DATA : word_kind(field->type, offset - field->offset);
+}
+
+static bool overlap_safely(const Placement *left, const Placement *right) {
+    if (!is_tracked(&left->room) && !is_tracked(&right->room)) return true;
+    for (uint64_t at = larger(left->offset, right->offset) & -(uint64_t)WORD;
+         at < left->offset + left->room.size && at < right->offset + right->room.size; at += WORD)
+        if (word_in_field(left, at) != word_in_field(right, at)) return false;
+    return true;
+}
+
 // II.10.7: a reference is aligned, and shares its bytes only with references of its own kind.
 static bool is_safely_placed(const Builder *builder, const Placement *field) {
-    if (!is_tracked(&field->room)) return true;
-    if (field->offset % WORD) return false;
-    EACH (other, builder->fields) {
-        uint64_t at = larger(field->offset, other->offset & -(uint64_t)WORD);
-        for (; other != field && at < field->offset + field->room.size && at < other->offset + other->room.size;
-             at += WORD) {
-            WordKind theirs = other->offset % WORD ? WORD_DATA : word_kind(other->type, at - other->offset);
-            if (word_kind(field->type, at - field->offset) != theirs) return false;
-        }
-    }
+    if (is_tracked(&field->room) && field->offset % WORD) return false;
+    for (const Placement *earlier = builder->fields.items; earlier != field; earlier++)
+        if (!overlap_safely(earlier, field)) return false;
     return true;
 }
 
@@ -283,7 +288,14 @@ static const Problem *repeat_inline_array(Builder *builder) {
             type,
             " because InlineArrayAttribute needs a positive length and a single field of automatic offset and size.");
     builder->layout.inline_array_length = (uint32_t)length;
+    uint64_t element_size = builder->end;
     builder->end *= (uint32_t)length;
+
+    // CoreCLR aligns an automatic struct by its size, unless its fields ask for something else.
+    uint32_t by_size = builder->end < WORD ? (uint32_t)builder->end : WORD;
+    if (!(type->flags & TYPE_LAYOUT_MASK) && builder->layout.alignment == element_size && element_size < WORD &&
+        !(by_size & (by_size - 1)))
+        builder->layout.alignment = by_size;
     return NULL;
 }
 

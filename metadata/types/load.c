@@ -54,7 +54,10 @@ static const Problem *check_definition(Loader *loader, Type *definition) {
     if (!problem) problem = type_layout(definition)->problem;
     if (!problem) problem = definition_overrides(definition)->problem;
     if (!problem) problem = definition_virtuals(definition)->problem;
-    return problem ? problem : definition_check_implemented(definition);
+    if (!problem) problem = definition_check_implemented(definition);
+    // .NET loads the parent first, and so reports its problem.
+    return problem && supertypes->parent ? check_definition(loader, supertypes->parent->definition) ?: problem
+                                         : problem;
 }
 
 static const Problem *check_instantiation(Loader *loader, Type *type) {

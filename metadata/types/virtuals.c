@@ -14,6 +14,10 @@ static const Problem *bad_override(Type *definition, const char *reason) {
                        type_definition_name(definition), assembly_display_name(definition->assembly));
 }
 
+static const Problem *overrides_final(Type *definition) {
+    return bad_override(definition, "Declaration referenced in a method implementation cannot be a final method.");
+}
+
 // A class's override may narrow the result type.
 static bool has_covariant_result(Method *body, Method *declaration) {
     if (type_is_interface(declaration->owner)) return false;
@@ -35,8 +39,7 @@ static const Problem *check_override(Type *definition, Method *body, Method *dec
             type_definition_name(definition), assembly_display_name(definition->assembly), body->name);
     if (!(declaration->flags & METHOD_VIRTUAL) || !(body->flags & (METHOD_VIRTUAL | METHOD_STATIC)))
         return bad_override(definition, "A method implementation must be virtual, and override a virtual method.");
-    if (declaration->flags & METHOD_FINAL)
-        return bad_override(definition, "Declaration referenced in a method implementation cannot be a final method.");
+    if (declaration->flags & METHOD_FINAL) return overrides_final(definition);
     bool is_same_kind = !((body->flags ^ declaration->flags) & METHOD_STATIC) &&
                         body->arguments.count == declaration->arguments.count &&
                         (!(body->flags & METHOD_STATIC) || type_is_interface(declarer));
@@ -85,13 +88,21 @@ const Override *first_override(Type *definition, Method *declared_definition) {
     return map_get(&definition_overrides(definition)->first_by_definition, MAP_KEY(declared_definition, 0));
 }
 
-// When arguments make several of a class's methods alike, the last one counts.
-Method *find_virtual(Type *type, const char *name, Shape shape) {
+bool virtual_matches(Method *candidate, Type *owner, Shape shape, uint16_t least_access) {
+    return method_is_instance_virtual(candidate) && (candidate->flags & METHOD_ACCESS_MASK) >= least_access &&
+           shapes_equal(method_shape(candidate, owner), shape);
+}
+
+// Of several that match, CoreCLR takes the one in the latest entry.
+Method *find_inherited_virtual(Type *definition, const char *name, Shape shape, uint16_t least_access) {
     Method *found = NULL;
-    for (; type && !found; type = type_parent(type))
-        for (Method *candidate = first_method_named(type, name); candidate; candidate = next_method_named(candidate))
-            if (method_is_instance_virtual(candidate) && shapes_equal(method_shape(candidate, type), shape))
-                found = candidate;
+    for (Type *level = type_parent(definition); level; level = type_parent(level)) {
+        definition_virtuals(level->definition); // Numbers its methods.
+        for (Method *candidate = first_method_named(level, name); candidate; candidate = next_method_named(candidate)) {
+            bool is_later = !found || candidate->state->virtual_index > found->state->virtual_index;
+            if (is_later && virtual_matches(candidate, level, shape, least_access)) found = candidate;
+        }
+    }
     return found;
 }
 
@@ -112,20 +123,25 @@ static void introduce(VirtualTable *table, Method *method) {
     table->items[table->count++] = (Virtual){method, method, slot};
 }
 
+// Whether an ancestor has closed that entry with a final method of its own.
+static bool is_closed(const VirtualTable *table, uint32_t index, Type *definition) {
+    Method *current = table->items[index].implementation;
+    return current->flags & METHOD_FINAL && current->state->virtual_index == index && current->owner != definition;
+}
+
 static void place_by_name(VirtualTable *table, Method *method) {
     Type *definition = method->owner;
     Method *inherited = method->flags & METHOD_NEW_SLOT
                             ? NULL
-                            : find_virtual(type_parent(definition), method->name, method_shape(method, definition));
+                            : find_inherited_virtual(definition, method->name, method_shape(method, definition), 0);
     if (inherited && !can_override(definition, inherited)) {
         note(&table->problem,
              problem_new(definition->system, FAILURE_TYPE_LOAD,
                          "Method '%s' on type '%s' from assembly '%s' is overriding a method that is not visible from "
                          "that assembly.",
                          method->name, type_definition_name(definition), assembly_display_name(definition->assembly)));
-    } else if (inherited && inherited->flags & METHOD_FINAL) {
-        note(&table->problem,
-             bad_override(definition, "Declaration referenced in a method implementation cannot be a final method."));
+    } else if (inherited && is_closed(table, inherited->state->virtual_index, definition)) {
+        note(&table->problem, overrides_final(definition));
     } else if (inherited) {
         method->state->virtual_index = inherited->state->virtual_index;
         table->items[method->state->virtual_index].implementation = method;
@@ -142,6 +158,8 @@ static void place_override(VirtualTable *table, const VirtualTable *inherited, c
     uint32_t index = override->declaration->definition->state->virtual_index;
     table->items[index].implementation = override->body;
     if (index >= inherited->count) return;
+    if (is_closed(inherited, index, override->body->owner))
+        note(&table->problem, overrides_final(override->body->owner));
 
     // A covariant override takes over every entry that the method it replaces had.
     Method *replaced = inherited->items[index].implementation;

@@ -36,8 +36,9 @@ const VirtualTable *definition_virtuals(Type *definition);
 const Overrides *definition_overrides(Type *definition);
 const Override *first_override(Type *definition, Method *declared_definition);
 
-// The virtual method of that name and shape that a class, or else its nearest ancestor, declares. NULL when none does.
-Method *find_virtual(Type *type, const char *name, Shape shape);
+// Whether a method definition, as a member of `owner`, is an instance virtual of that shape and at least that access.
+bool virtual_matches(Method *candidate, Type *owner, Shape shape, uint16_t least_access);
+Method *find_inherited_virtual(Type *definition, const char *name, Shape shape, uint16_t least_access);
 
 // Fails as .NET does for a type that can be constructed but lacks an implementation. In dispatch.c.
 const Problem *definition_check_implemented(Type *definition);
