@@ -185,7 +185,7 @@ static void put_interfaces(Data data, Type *type) {
 static void put_handle(Data data, size_t offset, Type *type) {
     const Symbol *state = symbol_of_type(data.writer->symbols, SYMBOL_TYPE_STATE, type);
     if (has_own_handle(type))
-        put_address(data, offset, state, offsetof(CilcTypeState, table) + CILC_HANDLE_TAG);
+        put_address(data, offset, state, offsetof(CilcTypeRecord, state.table) + CILC_HANDLE_TAG);
     else
         put_table(data, offset, type);
 }
@@ -216,7 +216,8 @@ void write_method_table(ImageWriter *writer, const Symbol *symbol) {
     put_table(data, offsetof(CilcMethodTable, parent), table_parent(type));
     put_address(data, offsetof(CilcMethodTable, dispatch),
                 write_dispatch_map(writer, type, &dispatch, &table->dispatch_mask), 0);
-    put_address(data, offsetof(CilcMethodTable, state), symbol_of_type(writer->symbols, SYMBOL_TYPE_STATE, type), 0);
+    put_address(data, offsetof(CilcMethodTable, state), symbol_of_type(writer->symbols, SYMBOL_TYPE_STATE, type),
+                offsetof(CilcTypeRecord, state));
     put_address(data, offsetof(CilcMethodTable, info), info, 0);
     if (is_array(type)) put_handle(data, offsetof(CilcMethodTable, element), type->element);
     if (category(type) == CILC_TABLE_NULLABLE)
@@ -249,10 +250,10 @@ static uint32_t stream_flags(const ImageWriter *writer, Type *type) {
 
 void write_type_state(ImageWriter *writer, const Symbol *symbol) {
     Type *type = symbol->type;
-    Data data = new_data(writer, symbol, DATA_WRITABLE, sizeof(CilcTypeState));
-    ((CilcTypeState *)data.bytes)->flags = stream_flags(writer, type);
-    put_table(data, offsetof(CilcTypeState, table), type);
-    put_address(data, offsetof(CilcTypeState, exposed), symbol, offsetof(CilcTypeState, runtime_type));
-    put_header(data, offsetof(CilcTypeState, runtime_type.object.table), known_type(type->system, KNOWN_RUNTIME_TYPE));
-    put_handle(data, offsetof(CilcTypeState, runtime_type.handle), type);
+    Data data = new_data(writer, symbol, DATA_OBJECT, sizeof(CilcTypeRecord));
+    ((CilcTypeRecord *)data.bytes)->state.flags = stream_flags(writer, type);
+    put_header(data, 0, known_type(type->system, KNOWN_RUNTIME_TYPE));
+    put_handle(data, offsetof(CilcTypeRecord, object.handle), type);
+    put_table(data, offsetof(CilcTypeRecord, state.table), type);
+    put_address(data, offsetof(CilcTypeRecord, state.exposed), symbol, 0);
 }

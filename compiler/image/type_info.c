@@ -4,6 +4,7 @@
 
 #include "compiler/image/writer.h"
 #include "compiler/import/table_facts.h"
+#include "metadata/reader/image.h"
 #include "metadata/types/dispatch.h"
 #include "metadata/types/layout.h"
 #include "metadata/types/names.h"
@@ -27,6 +28,8 @@ const Symbol *write_assembly(ImageWriter *writer, Assembly *assembly) {
     put_text(data, offsetof(CilcAssembly, full_name), assembly_display_name(assembly));
     put_text(data, offsetof(CilcAssembly, culture), assembly->culture ? assembly->culture : "");
     put_text(data, offsetof(CilcAssembly, module_name), assembly->module_name);
+    put_address(data, offsetof(CilcAssembly, runtime_version), bytes_symbol(writer, assembly->image->metadata.version),
+                0);
     put_address(data, offsetof(CilcAssembly, public_key), bytes_symbol(writer, assembly->public_key), 0);
     VEC_PUSH(writer->arena, writer->assemblies, symbol);
     return symbol;

@@ -72,7 +72,7 @@ Item item_text(Import *import, Bytes utf8) {
 
 Item item_type_object(Import *import, Type *type) {
     const Symbol *state = symbol_of_type(import->symbols, SYMBOL_TYPE_STATE, type);
-    return item_of(import, ir_symbol(&import->builder, IR_REF, state, offsetof(CilcTypeState, runtime_type)));
+    return item_of(import, ir_symbol(&import->builder, IR_REF, state, 0));
 }
 
 Type *item_constant_type(Item item) {

@@ -91,18 +91,34 @@ bool shape_visit_leaves(Type *type, uint32_t offset, LeafVisitor *visit, void *c
     return walk_leaves(&(LeafWalk){visit, context}, type, offset);
 }
 
-// Fields make the best pieces, since the optimiser then sees each one. Many small ones go as words instead.
+static bool leaves_bytes_out(const Shape *shape) {
+    uint32_t covered = 0;
+    for (uint32_t i = 0; i < shape->count; i++) covered += ir_type_size(shape->pieces[i].type);
+    return covered != shape->size;
+}
+
+static bool is_transparent(void *context, Type *type, uint32_t offset) {
+    if (scalar_type(type) != IR_VOID) return true;
+    return !type_has_opaque_layout(type) && visit_fields(type, offset, is_transparent, context);
+}
+
+// Fields make the best pieces, since the optimiser then sees each one. Many small ones go as words instead. As on .NET,
+// only a small plain struct loses its padding in a copy: others may be images of native data.
 static void split_struct(Shape *shape, Type *type) {
     shape->is_block = !add_fields(shape, type, 0);
-    if (!shape_in_pieces(shape) && !type_is_byref_like(type)) {
+    bool is_small = shape_in_pieces(shape);
+    bool keeps_padding =
+        leaves_bytes_out(shape) && !shape->has_references && !(is_small && is_transparent(NULL, type, 0));
+    if ((!is_small || keeps_padding) && !type_is_byref_like(type)) {
         Shape words = *shape;
         words.count = 0;
         words.is_block = !add_words(&words, type, 0);
-        if (shape_in_pieces(&words) || (shape->is_block && shape->has_references)) *shape = words;
+        if (shape_in_pieces(&words) || (shape->is_block && shape->has_references))
+            *shape = words;
+        else if (keeps_padding)
+            shape->is_block = true;
     }
-    uint32_t covered = 0;
-    for (uint32_t i = 0; i < shape->count; i++) covered += ir_type_size(shape->pieces[i].type);
-    shape->has_padding = covered != shape->size;
+    shape->has_padding = leaves_bytes_out(shape);
 }
 
 const Shape *shape_of(ShapeCache *cache, Type *type) {

@@ -31,7 +31,8 @@ static bool expand_get_type(IntrinsicCall *call) {
     if (exact && object.known.non_null) return give_type(call, exact);
     IrValue *table = ir_load_table(call->builder, check_not_null(import, object));
     IrValue *state = ir_load(call->builder, IR_PTR, ir_at(table, offsetof(CilcMethodTable, state), ALIAS_CONSTANT));
-    IrValue *address = ir_address_value(call->builder, ir_at(state, offsetof(CilcTypeState, runtime_type), ALIAS_ANY));
+    IrValue *address =
+        ir_offset(call->builder, state, ir_constant(call->builder, IR_I64, -(int64_t)offsetof(CilcTypeRecord, state)));
     Item result = item_of(import, ir_reinterpret(call->builder, IR_REF, address));
     result.known = (Knowledge){.type = known(import, KNOWN_RUNTIME_TYPE), .exact = true, .non_null = true};
     return give(call, result);

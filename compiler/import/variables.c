@@ -104,12 +104,13 @@ void initialize_variables(Import *import) {
     for (uint32_t i = 0; i < flow->variable_count; i++) {
         Variable *variable = &flow->variables[i];
         if (!variable->home.base) continue;
-        if (i < flow->argument_count) {
-            if (variable->home.base->op == IR_SLOT)
-                store_value(import, variable->type, variable->home, flow->arguments[i]);
-        } else if (flow->body.init_locals || type_has_references(variable->type)) {
+        bool is_argument = i < flow->argument_count;
+        if (is_argument && variable->home.base->op != IR_SLOT) continue;
+        // An argument's pieces leave its padding out, which would show what the stack held.
+        if (is_argument ? shape(import, variable->type)->has_padding
+                        : flow->body.init_locals || type_has_references(variable->type))
             store_zero(import, variable->type, variable->home);
-        }
+        if (is_argument) store_value(import, variable->type, variable->home, flow->arguments[i]);
     }
 }
 

@@ -19,7 +19,7 @@ typedef enum {
 
     // Data. Each has a DataObject.
     SYMBOL_METHOD_TABLE,
-    SYMBOL_TYPE_STATE, // A CilcTypeState, which holds the RuntimeType object.
+    SYMBOL_TYPE_STATE, // A CilcTypeRecord, which starts with the RuntimeType object.
     SYMBOL_CLASS_INIT,
     SYMBOL_SINGLETON, // An object of a class without fields.
     SYMBOL_STRING,    // A string object.

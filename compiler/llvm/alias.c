@@ -48,13 +48,16 @@ static void describe_loaded_value(Module *module, LLVMValueRef load, IrAlias ali
                                 module_integer(module, IR_I32, CILC_MAX_ARRAY_LENGTH + 1)};
         module_set_metadata(module, load, METADATA_RANGE, COUNT_OF(range), range);
     }
-    if (alias == ALIAS_CONSTANT) module_set_metadata(module, load, METADATA_INVARIANT_LOAD, 0, NULL);
+    if (alias == ALIAS_CONSTANT || alias == ALIAS_LENGTH)
+        module_set_metadata(module, load, METADATA_INVARIANT_LOAD, 0, NULL);
 }
 
 void alias_annotate(Module *module, LLVMValueRef access, IrAlias alias, IrType memory_type, int32_t offset) {
     if (LLVMIsALoadInst(access)) describe_loaded_value(module, access, alias, memory_type);
     if (alias == ALIAS_ANY || alias == ALIAS_CONSTANT) return;
-    if (alias == ALIAS_HEADER || alias == ALIAS_LENGTH)
+    // On a load at an offset from a global, as a literal's length is, invariant.group makes LLVM 22's GVN take a value
+    // from another function. On the store it only marks a repeat of the allocator's.
+    if (alias == ALIAS_HEADER || (alias == ALIAS_LENGTH && LLVMIsAStoreInst(access)))
         module_set_metadata(module, access, METADATA_INVARIANT_GROUP, 0, NULL);
     LLVMSetMetadata(access, module->metadata_kinds[METADATA_TBAA],
                     access_tag(module, alias, memory_type == IR_REF, offset));

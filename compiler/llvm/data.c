@@ -148,7 +148,7 @@ static void replace_invariant_loads(Module *module, LLVMValueRef address, LLVMVa
     ValueList users = users_of(&module->arena, address);
     EACH (user, users)
         if (LLVMIsALoadInst(*user) && LLVMTypeOf(*user) == LLVMTypeOf(value) &&
-            has_metadata(module, *user, METADATA_INVARIANT_GROUP))
+            (has_metadata(module, *user, METADATA_INVARIANT_GROUP) || is_length_load(module, *user)))
             replace_instruction(*user, value);
 }
 

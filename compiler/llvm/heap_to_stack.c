@@ -3,6 +3,7 @@
 #include "compiler/llvm/instructions.h"
 #include "compiler/llvm/late_passes.h"
 #include "compiler/llvm/runtime_interface.h"
+#include "runtime/abi/object.h"
 
 enum { LARGEST_STACK_OBJECT = 256, STACK_BUDGET = 1024 };
 
@@ -37,12 +38,20 @@ static bool stays_local(const Module *module, Arena *scratch, LLVMValueRef point
     return true;
 }
 
+// No load of a length is seen to read the first store, so LLVM may have dropped it.
+static void store_length(Module *module, LLVMValueRef allocation, LLVMValueRef slot) {
+    LLVMValueRef offset = module_integer(module, IR_I64, offsetof(CilcArray, length));
+    LLVMValueRef length = LLVMBuildTrunc(module->builder, LLVMGetOperand(allocation, 2), module->types[IR_I32], "");
+    LLVMBuildStore(module->builder, length, LLVMBuildGEP2(module->builder, module->types[IR_U8], slot, &offset, 1, ""));
+}
+
 static void replace_with_slot(Module *module, LLVMValueRef function, LLVMValueRef allocation, uint64_t size) {
     LLVMValueRef slot =
         module_entry_alloca(module, function, LLVMArrayType2(module->types[IR_U8], size), sizeof(void *));
     LLVMPositionBuilderBefore(module->builder, allocation);
     LLVMBuildMemSet(module->builder, slot, LLVMConstNull(module->types[IR_U8]), LLVMGetOperand(allocation, 1),
                     sizeof(void *));
+    if (LLVMGetCalledValue(allocation) == runtime_function(module, NEW_ARRAY)) store_length(module, allocation, slot);
     // The C API cannot take an edge from a phi, so an invoke keeps its edges until simplifycfg runs.
     if (LLVMIsAInvokeInst(allocation))
         call_in_place_of(module, allocation, module_intrinsic(module, "llvm.donothing", 0, NULL), 0, NULL);
@@ -53,6 +62,10 @@ bool move_objects_to_stack(Module *module, LLVMValueRef function) {
     Arena scratch = {0};
     uint64_t used = 0;
     ValueList instructions = instructions_of(&scratch, function);
+    // From here on the stores that make an array are in plain sight, and its length must be loaded after them.
+    EACH (instruction, instructions)
+        if (is_length_load(module, *instruction))
+            LLVMSetMetadata(*instruction, module->metadata_kinds[METADATA_INVARIANT_LOAD], NULL);
     EACH (instruction, instructions) {
         if (!runtime_is_allocation(module, *instruction) || !LLVMIsAConstantInt(LLVMGetOperand(*instruction, 1)))
             continue;

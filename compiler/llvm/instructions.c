@@ -58,3 +58,8 @@ ValueList definitions_of(Module *module) {
         if (!LLVMIsDeclaration(function)) VEC_PUSH(&module->arena, functions, function);
     return functions;
 }
+
+bool is_length_load(const Module *module, LLVMValueRef instruction) {
+    if (!LLVMIsALoadInst(instruction) || !has_metadata(module, instruction, METADATA_INVARIANT_LOAD)) return false;
+    return has_metadata(module, instruction, METADATA_TBAA);
+}

@@ -12,6 +12,8 @@ ValueList instructions_of(Arena *arena, LLVMValueRef function);
 
 bool has_metadata(const Module *module, LLVMValueRef instruction, MetadataKind kind);
 
+bool is_length_load(const Module *module, LLVMValueRef instruction);
+
 // A call or an invoke.
 bool is_call(LLVMValueRef value);
 

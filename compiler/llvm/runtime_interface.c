@@ -27,9 +27,12 @@ static_assert(offsetof(CilcThreadBlock, cursor) == 0 && offsetof(CilcThreadBlock
 static const char declarations[] =
     RUNTIME_DECLARATIONS
     "declare noalias noundef nonnull align 8 ptr @" NEW_OBJECT "(ptr, i64) #0\n"
-    "declare noalias noundef nonnull align 8 ptr @" NEW_ARRAY "(ptr, i64, i64) #0\n"
+    "declare noalias noundef nonnull align 8 ptr @" NEW_ARRAY "(ptr, i64, i64) #1\n"
     "declare void @" STORE_REFERENCE "(ptr, ptr) nounwind\n"
     "attributes #0 = { allockind(\"alloc,zeroed\") allocsize(1) \"alloc-family\"=\"cilc\"\n"
+    "                  memory(inaccessiblemem: readwrite) }\n"
+    // Not `zeroed`: length loads are invariant, so one could be taken back past the store, to a zero.
+    "attributes #1 = { allockind(\"alloc\") allocsize(1) \"alloc-family\"=\"cilc\"\n"
     "                  memory(inaccessiblemem: readwrite) }\n"
     "@" ANCHOR " = global [12 x ptr] [ptr @cilc_thread, ptr @cilc_type_base, ptr @cilc_cards, ptr @cilc_card_mask,\n"
     "    ptr @cilc_allocate, ptr @cilc_allocate_array, ptr @cilc_write_reference, ptr @cilc_resume,\n"

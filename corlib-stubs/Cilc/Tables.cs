@@ -108,7 +108,7 @@ public unsafe struct ClassInit
 // CilcAssembly
 public unsafe struct AssemblyIdentity
 {
-    public byte* Name, FullName, Culture, ModuleName, PublicKey;
+    public byte* Name, FullName, Culture, ModuleName, RuntimeVersion, PublicKey;
     public int PublicKeySize;
     public AssemblyNameFlags Flags;
     public uint HashAlgorithm;

@@ -88,9 +88,15 @@ typedef struct {
     uint32_t flags; // CoreCLR
     uint32_t padding;
     const CilcMethodTable *table;
-    CilcRuntimeType *exposed; // CoreCLR. Always the next member.
-    CilcRuntimeType runtime_type;
+    CilcRuntimeType *exposed; // CoreCLR
 } CilcTypeState;
+
+// The two always lie together, so an object's type is one load from its table. The object is first because LLVM's
+// invariant.group, which header loads have, goes wrong on an offset from a global.
+typedef struct {
+    CilcRuntimeType object;
+    CilcTypeState state;
+} CilcTypeRecord;
 
 // Interface and generic virtual calls look for the method's key, a hash of its name that is never 0, at the byte offset
 // `key & dispatch_mask` of the map, and then in the entries that follow, wrapping round, up to a key of 0.
@@ -116,7 +122,7 @@ typedef uintptr_t CilcReferenceMap;
 
 // Strings are UTF-8, with a terminator.
 typedef struct {
-    const char *name, *full_name, *culture, *module_name;
+    const char *name, *full_name, *culture, *module_name, *runtime_version;
     const uint8_t *public_key;
     uint32_t public_key_size, flags, hash_algorithm;
     uint32_t index; // In CilcProgram.assemblies.
@@ -141,8 +147,9 @@ typedef struct {
 typedef struct {
     const char *name_space, *name;
     const CilcAssembly *assembly;
-    const CilcMethodTable *enclosing; // The definition that this is nested in; for a variable, the one that declares it.
-    const uint8_t *variance;          // One for each parameter: 0 none, 1 out, 2 in. NULL when all are 0.
+    const CilcMethodTable
+        *enclosing;          // The definition that this is nested in; for a variable, the one that declares it.
+    const uint8_t *variance; // One for each parameter: 0 none, 1 out, 2 in. NULL when all are 0.
     const CilcEnumMember *enum_members;
     uint32_t enum_member_count;
     uint32_t attributes; // TypeAttributes
@@ -152,7 +159,7 @@ typedef struct {
 
 // What is rarely read.
 typedef struct {
-    const CilcTypeDefinition *definition;     // NULL for arrays, pointers, byrefs and function pointers.
+    const CilcTypeDefinition *definition;      // NULL for arrays, pointers, byrefs and function pointers.
     const CilcMethodTable *generic_definition; // Of an instantiation.
     void (*finalizer)(CilcObject *);
     CilcClassInit *class_init; // Only in programs that reach RuntimeHelpers.RunClassConstructor.

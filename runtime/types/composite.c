@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     _Alignas(CilcMethodTable) char table[sizeof(CilcMethodTable) + OBJECT_SLOT_COUNT * sizeof(void *)];
     _Alignas(CilcTypeInfo) char info[sizeof(CilcTypeInfo) + sizeof(void *)];
-    CilcTypeState state;
+    CilcTypeRecord record;
 } MadeType;
 
 // In the executable's own zeroed data, because an object's header must be able to reach its table.
@@ -84,7 +84,7 @@ static void lay_out_array(CilcMethodTable *table, const CilcMethodTable *element
     table->flags |= element->info->value_size;
     table->base_size = CILC_MINIMUM_BASE_SIZE + rank * TABLE_BYTES_PER_DIMENSION;
     table->parent = model;
-    table->element = element->state->runtime_type.handle;
+    table->element = element->state->exposed->handle;
     table->interfaces = model->interfaces;
     table->interface_count = model->interface_count;
     table->dispatch = model->dispatch;
@@ -113,7 +113,7 @@ static const CilcMethodTable *make_type(ElementType kind, const CilcMethodTable 
     table->flags = is_variable ? CILC_TABLE_OPEN : element->flags & CILC_TABLE_OPEN;
     table->element_type = (uint8_t)kind;
     table->dispatch = &no_methods;
-    table->state = &made->state;
+    table->state = &made->record.state;
     table->info = info;
     if (is_array) lay_out_array(table, element, rank);
 
@@ -121,10 +121,10 @@ static const CilcMethodTable *make_type(ElementType kind, const CilcMethodTable 
     info->argument_count = 1;
     info->arguments[0] = element;
 
-    made->state.table = table;
-    made->state.exposed = &made->state.runtime_type;
-    made->state.runtime_type.object.table = cilc_header_of(cilc_program.runtime_type_table);
-    made->state.runtime_type.handle = is_array ? (uintptr_t)table : (uintptr_t)&made->state.table + CILC_HANDLE_TAG;
+    CilcTypeRecord *record = &made->record;
+    record->state = (CilcTypeState){.table = table, .exposed = &record->object};
+    record->object.object.table = cilc_header_of(cilc_program.runtime_type_table);
+    record->object.handle = is_array ? (uintptr_t)table : (uintptr_t)&record->state.table + CILC_HANDLE_TAG;
     return table;
 }
 

@@ -23,6 +23,9 @@ public static unsafe class RuntimeAssemblyPatch
     [Target("get_Location")]
     public static string GetLocation(RuntimeAssembly self) => "";
 
+    [Target("get_ImageRuntimeVersion")]
+    public static string GetImageRuntimeVersion(RuntimeAssembly self) => CText.Decode(Identity(self)->RuntimeVersion)!;
+
     [Target("get_IsDynamic")]
     public static bool IsDynamic(RuntimeAssembly self) => false;
 

@@ -10,7 +10,7 @@ _Alignas(8) char image_tables[TYPE_COUNT + 1][TABLE_ROOM] __asm__("image_tables"
 __asm__(".globl cilc_type_base\n.hidden cilc_type_base\n.set cilc_type_base, image_tables");
 
 static _Alignas(8) char infos[TYPE_COUNT][INFO_ROOM];
-static CilcTypeState states[TYPE_COUNT];
+static CilcTypeRecord records[TYPE_COUNT];
 static const CilcMethodTable *interfaces[TYPE_COUNT];
 
 #define TABLE(type) ((CilcMethodTable *)image_tables[(type) + 1])
@@ -81,13 +81,14 @@ static void define(TestType type, ElementType code, uint32_t flags, const CilcMe
         .element_type = (uint8_t)code,
         .parent = parent,
         .dispatch = &no_methods,
-        .state = &states[type],
+        .state = &records[type].state,
         .info = info_of(type),
         .interfaces = parent ? parent->interfaces : NULL,
         .interface_count = parent ? parent->interface_count : 0,
     };
     info_of(type)->value_size = size;
-    states[type].runtime_type.handle = (uintptr_t)TABLE(type);
+    records[type].object.handle = (uintptr_t)TABLE(type);
+    records[type].state.exposed = &records[type].object;
 }
 
 static void define_class(TestType type, TestType parent) {
