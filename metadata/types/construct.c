@@ -3,7 +3,7 @@
 
 // Generic code can double a type at each step. A closed type is shared, never walked; an open one is walked by every
 // substitution, so its whole size is bounded too.
-enum { MAX_TYPE_DEPTH = 4096, MAX_OPEN_NODES = 4096 };
+enum { MAX_OPEN_NODES = 4096 };
 enum { GENERIC_PARAM_VARIANCE_MASK = 0x3 };
 
 static Type *new_type(Assembly *assembly, TypeKind kind) {
@@ -25,6 +25,11 @@ static Type *intern(MapKey key, Type *type) {
     return type;
 }
 
+// Such a type has a defect, and stands in for any that would be made from it.
+static bool is_too_deep(const Type *type) {
+    return type->depth > MAX_TYPE_DEPTH;
+}
+
 static void add_component(Type *type, const Type *component) {
     struct TypeState *state = type->state;
     if (type->depth <= component->depth) type->depth = component->depth + 1;
@@ -33,7 +38,7 @@ static void add_component(Type *type, const Type *component) {
         state->nodes += component->state->nodes;
     }
     if (!state->defect) state->defect = component->state->defect;
-    if (!state->defect && (type->depth > MAX_TYPE_DEPTH || state->nodes > MAX_OPEN_NODES))
+    if (!state->defect && (is_too_deep(type) || state->nodes > MAX_OPEN_NODES))
         state->defect = problem_new(type->system, FAILURE_TYPE_LOAD, "A type made from '%s' is nested too deeply.",
                                     component->name);
 }
@@ -134,6 +139,8 @@ Type *type_malformed(Assembly *assembly) {
 Type *type_instantiate(Type *definition, TypeList arguments) {
     definition = definition->definition;
     if (type_lists_equal(arguments, definition->arguments)) return definition;
+    EACH (argument, arguments)
+        if (is_too_deep(*argument)) return *argument;
     TypeSystem *system = definition->system;
     LOCK(system);
     MapKey key = key_of_types(definition, arguments);
@@ -159,6 +166,7 @@ Type *type_instantiate(Type *definition, TypeList arguments) {
 }
 
 static Type *with_element(TypeKind kind, ElementType code, Type *element, uint32_t rank) {
+    if (is_too_deep(element)) return element;
     LOCK(element->system);
     MapKey key = MAP_KEY(element, (uint64_t)rank << 8 | kind);
     Type *type = map_get(&element->system->types, key);

@@ -96,8 +96,10 @@ static Method *default_in(Type *interface, Call call, Matching matching) {
     return NULL;
 }
 
-static bool is_more_specific(Method *method, Method *other) {
-    return method->owner->definition != other->owner->definition && type_can_cast(method->owner, other->owner);
+// Instantiations of one interface tie when they were matched by variance.
+static bool is_more_specific(Type *interface, Type *other, Matching matching) {
+    bool is_tie = matching == EXACTLY ? interface == other : interface->definition == other->definition;
+    return !is_tie && type_can_cast(interface, other);
 }
 
 // The interfaces that can offer a default: the type's own, and the type itself for a static call on an interface.
@@ -110,7 +112,7 @@ static Method *default_at(Type *type, uint32_t index, Call call, Matching matchi
 static bool is_most_specific(Method *candidate, Type *type, Call call, Matching matching) {
     for (uint32_t i = 0; i <= type_interfaces(type).count; i++) {
         Method *other = default_at(type, i, call, matching);
-        if (other && is_more_specific(other, candidate)) return false;
+        if (other && is_more_specific(other->owner, candidate->owner, matching)) return false;
     }
     return true;
 }

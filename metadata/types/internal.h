@@ -18,7 +18,7 @@ typedef struct {
 } Problem;
 
 // Bounds on what an image can make us recurse through. No real program comes near them.
-enum { MAX_NESTING = 256, MAX_HIERARCHY_DEPTH = 1024, MAX_INTERFACES = 4096, MAX_RANK = 32 };
+enum { MAX_NESTING = 256, MAX_HIERARCHY_DEPTH = 1024, MAX_TYPE_DEPTH = 4096, MAX_INTERFACES = 4096, MAX_RANK = 32 };
 
 struct TypeSystem {
     pthread_mutex_t lock;
@@ -69,6 +69,7 @@ typedef struct {
 typedef struct {
     uint32_t size, alignment;
     uint32_t inline_array_length;
+    uint32_t nesting; // Of structs within it.
     bool has_objects, has_byrefs, is_opaque;
     const uint32_t *offsets; // By position among all the type's fields.
     const Problem *problem;

@@ -91,6 +91,9 @@ static const Problem *add_field(Builder *builder, uint32_t position, Field *defi
 
     Placement field = {.position = position, .type = type, .room = room_for(type), .is_struct = is_struct(type)};
     if (!type_is_value_type(owner)) field.room.alignment = smaller(field.room.alignment, WORD);
+    if (field.room.nesting == MAX_TYPE_DEPTH)
+        return problem_loading(owner, " because its fields are nested too deeply.");
+    builder->layout.nesting = (uint32_t)larger(builder->layout.nesting, field.room.nesting + 1);
     builder->layout.has_objects |= field.room.has_objects;
     builder->layout.has_byrefs |= field.room.has_byrefs;
     VEC_PUSH(&builder->scratch, builder->fields, field);
@@ -120,6 +123,7 @@ static bool is_tracked(const Layout *room) {
     return room->has_objects || room->has_byrefs;
 }
 
+// The collector needs references aligned, whatever the packing. CoreCLR lets a ref struct's byrefs stray; we do not.
 static uint32_t packed_alignment(const Builder *builder, const Placement *field) {
     return (uint32_t)larger(smaller(field->room.alignment, builder->packing), is_tracked(&field->room) ? WORD : 1);
 }
