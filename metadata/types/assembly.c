@@ -144,18 +144,20 @@ static Binding bind_name(TypeSystem *system, const char *name) {
     return *binding;
 }
 
-static const Problem *not_found(TypeSystem *system, const char *name) {
+static const Problem *not_found(TypeSystem *system, const char *name, const char *ending) {
     return problem_new(system, FAILURE_FILE_NOT_FOUND,
-                       "Could not load file or assembly '%s'. The system cannot find the file specified.", name);
+                       "Could not load file or assembly '%s'. The system cannot find the file specified.%s", name,
+                       ending);
 }
 
 Assembly *assembly_load(TypeSystem *system, const char *name, Failure *failure) {
     LOCK(system);
     Binding binding = bind_name(system, name);
-    if (!binding.assembly) problem_report(binding.problem ? binding.problem : not_found(system, name), failure);
+    if (!binding.assembly) problem_report(binding.problem ? binding.problem : not_found(system, name, ""), failure);
     return binding.assembly;
 }
 
+// Programs see this failure, and .NET's message for it ends in a newline.
 Assembly *assembly_bind_reference(Assembly *assembly, uint32_t row, const Problem **problem) {
     TypeSystem *system = assembly->system;
     LOCK(system);
@@ -166,8 +168,8 @@ Assembly *assembly_bind_reference(Assembly *assembly, uint32_t row, const Proble
     AssemblyIdentity identity = image_reference(assembly->image, row - 1);
     Binding binding = bind_name(system, identity.name);
     if (!binding.assembly)
-        *problem =
-            binding.problem ? binding.problem : not_found(system, identity_display_name(&system->arena, &identity));
+        *problem = binding.problem ? binding.problem
+                                   : not_found(system, identity_display_name(&system->arena, &identity), "\n");
     return binding.assembly;
 }
 

@@ -13,8 +13,8 @@ static bool has_class(Assembly *assembly, uint32_t row, const char *full_name) {
     Token owner = method_token_owner(metadata, table_token(metadata, COLUMN_CUSTOM_ATTRIBUTE_TYPE, row));
     if (!token_type_name(assembly, owner, &name_space, &name)) return false;
     size_t length = strlen(name_space);
-    if (length && (strncmp(full_name, name_space, length) != 0 || full_name[length++] != '.')) return false;
-    return !strcmp(full_name + length, name);
+    if (length && (strncmp(full_name, name_space, length) != 0 || full_name[length] != '.')) return false;
+    return !strcmp(length ? full_name + length + 1 : full_name, name);
 }
 
 // Takes the next attribute of that class out of `rows`.

@@ -69,13 +69,13 @@ static const Problem *check_instantiation(Loader *loader, Type *type) {
 
 static const Problem *check_array(Type *array) {
     Type *element = array->element;
-    const char *kind = element->kind == TYPE_BYREF          ? "ByRef values"
-                       : type_is_byref_like(element)        ? "ByRef-like values"
+    const char *kind = element->kind == TYPE_BYREF          ? "ByRef"
+                       : type_is_byref_like(element)        ? "ByRef-like"
                        : type_is_known(element, KNOWN_VOID) ? "System.Void"
                                                             : NULL;
     if (kind)
         return problem_new(array->system, FAILURE_TYPE_LOAD,
-                           "Could not create array type '%s' from assembly '%s' because arrays of %s are not allowed.",
+                           "Could not create array type '%s' from assembly '%s' because the element type is %s.",
                            type_display_name(array), assembly_display_name(array->assembly), kind);
     if (array->rank > MAX_RANK)
         return problem_new(array->system, FAILURE_TYPE_LOAD, "'%s' from assembly '%s' has too many dimensions.",
