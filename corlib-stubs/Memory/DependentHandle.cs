@@ -12,7 +12,8 @@ public static class DependentHandlePatch
     public static nint InternalAlloc(object target, object dependent) =>
         Collector.cilc_handle_create(Collector.DependentHandle, target, target is null ? null : dependent);
 
-    public static nint InternalAllocWithGCTransition(object target, object dependent) => InternalAlloc(target, dependent);
+    public static nint InternalAllocWithGCTransition(object target, object dependent) =>
+        InternalAlloc(target, dependent);
 
     public static bool InternalFree(nint dependentHandle)
     {
@@ -40,5 +41,6 @@ public static class DependentHandlePatch
     public static void InternalSetDependent(nint dependentHandle, object dependent) =>
         Collector.cilc_handle_store(dependentHandle + DependentOffset, dependent);
 
-    public static void InternalSetTargetToNull(nint dependentHandle) => Collector.cilc_handle_store(dependentHandle, null);
+    public static void InternalSetTargetToNull(nint dependentHandle) =>
+        Collector.cilc_handle_store(dependentHandle, null);
 }

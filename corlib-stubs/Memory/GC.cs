@@ -22,7 +22,7 @@ public static unsafe class GCPatch
         // Whenever a collection would pay, allocation has started one already.
         if ((mode & Optimized) != 0)
             return;
-        bool compactOnce = (generation < 0 || generation >= OldestGeneration) && GCSettingsPatch.TakeCompactionRequest();
+        bool compactOnce = generation is < 0 or >= OldestGeneration && GCSettingsPatch.TakeCompactionRequest();
         cilc_collect(generation, compactOnce || (mode & Compacting) != 0);
     }
 
@@ -54,7 +54,8 @@ public static unsafe class GCPatch
 
     public static void _AddMemoryPressure(ulong bytesAllocated) => cilc_change_memory_pressure((long)bytesAllocated);
 
-    public static void _RemoveMemoryPressure(ulong bytesAllocated) => cilc_change_memory_pressure(-(long)bytesAllocated);
+    public static void _RemoveMemoryPressure(ulong bytesAllocated) =>
+        cilc_change_memory_pressure(-(long)bytesAllocated);
 
     public static int _StartNoGCRegion(long totalSize, bool lohSizeKnown, long lohSize, bool disallowFullBlockingGC) =>
         cilc_start_no_collection_region(totalSize);

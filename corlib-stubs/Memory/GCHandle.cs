@@ -5,7 +5,8 @@ namespace Cilc.Patches;
 [Patch(typeof(GCHandle))]
 public static class GCHandlePatch
 {
-    public static nint InternalAlloc(object value, GCHandleType type) => Collector.cilc_handle_create(type, value, null);
+    public static nint InternalAlloc(object value, GCHandleType type) =>
+        Collector.cilc_handle_create(type, value, null);
 
     public static void InternalFree(nint handle) => Collector.cilc_handle_free(handle);
 

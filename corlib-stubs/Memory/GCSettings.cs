@@ -12,8 +12,9 @@ public static class GCSettingsPatch
     [Target("get_IsServerGC")]
     public static bool IsServerGC() => false;
 
-    public static GCLatencyMode GetGCLatencyMode() =>
-        Collector.cilc_in_no_collection_region() ? GCLatencyMode.NoGCRegion : s_latencyMode ?? GCLatencyMode.Interactive;
+    public static GCLatencyMode GetGCLatencyMode() => Collector.cilc_in_no_collection_region()
+        ? GCLatencyMode.NoGCRegion
+        : s_latencyMode ?? GCLatencyMode.Interactive;
 
     public static GCSettings.SetLatencyModeStatus SetGCLatencyMode(GCLatencyMode newLatencyMode)
     {

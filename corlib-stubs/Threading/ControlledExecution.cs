@@ -9,5 +9,5 @@ namespace Cilc.Patches;
 public static class ControlledExecutionPatch
 {
     public static void Run(Action action, CancellationToken cancellationToken) =>
-        throw new PlatformNotSupportedException("cilc does not support ControlledExecution.Run, which aborts a thread.");
+        throw new PlatformNotSupportedException("cilc does not support ControlledExecution.Run.");
 }

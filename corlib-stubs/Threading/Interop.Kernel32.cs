@@ -10,7 +10,8 @@ public static unsafe class Kernel32ThreadingPatch
     private const uint ManualReset = 1, InitiallySet = 2;
     private const int InvalidHandleError = 6;
 
-    public static SafeWaitHandle CreateEventEx(nint lpSecurityAttributes, string name, uint flags, uint desiredAccess) =>
+    public static SafeWaitHandle CreateEventEx(
+        nint lpSecurityAttributes, string name, uint flags, uint desiredAccess) =>
         Created(cilc_event_create((flags & ManualReset) != 0, (flags & InitiallySet) != 0));
 
     public static SafeWaitHandle CreateSemaphoreEx(

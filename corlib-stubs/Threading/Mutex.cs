@@ -8,8 +8,12 @@ namespace Cilc.Patches;
 public static unsafe class MutexPatch
 {
     public static SafeWaitHandle CreateMutex(
-        bool initialOwner, string name, bool currentUserOnly, byte* systemCallErrors, uint systemCallErrorsBufferSize) =>
-        string.IsNullOrEmpty(name) ? Kernel32ThreadingPatch.Created(Threads.cilc_mutex_create(initialOwner)) : throw Named();
+        bool initialOwner, string name, bool currentUserOnly, byte* systemCallErrors, uint systemCallErrorsBufferSize)
+    {
+        if (!string.IsNullOrEmpty(name))
+            throw Named();
+        return Kernel32ThreadingPatch.Created(Threads.cilc_mutex_create(initialOwner));
+    }
 
     public static SafeWaitHandle OpenMutex(
         string name, bool currentUserOnly, byte* systemCallErrors, uint systemCallErrorsBufferSize) => throw Named();

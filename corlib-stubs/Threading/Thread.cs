@@ -70,11 +70,13 @@ public static unsafe class ThreadPatch
     public static bool Join(Thread self, int millisecondsTimeout)
     {
         if (millisecondsTimeout < Timeout.Infinite)
-            throw new ArgumentOutOfRangeException(nameof(millisecondsTimeout), SR.ArgumentOutOfRange_NeedNonNegOrNegative1);
+            throw new ArgumentOutOfRangeException(
+                nameof(millisecondsTimeout), SR.ArgumentOutOfRange_NeedNonNegOrNegative1);
         ThreadState state = self.ThreadState;
         if ((state & ThreadState.Unstarted) != 0)
             throw new ThreadStateException("Thread has not been started.");
-        bool ended = (state & ThreadState.Stopped) != 0 || Check(cilc_thread_join(Native(self), millisecondsTimeout)) == 0;
+        bool ended = (state & ThreadState.Stopped) != 0
+            || Check(cilc_thread_join(Native(self), millisecondsTimeout)) == 0;
         GC.KeepAlive(self);
         return ended;
     }

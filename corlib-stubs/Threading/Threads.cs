@@ -3,6 +3,7 @@ using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Threading;
+using ThreadState = System.Threading.ThreadState;
 
 namespace Cilc;
 
@@ -77,13 +78,14 @@ public static unsafe class Threads
     public static extern void cilc_thread_release(nint thread);
 
     [DllImport(Intrinsics.Runtime)]
-    public static extern StartResult cilc_thread_start(nint thread, int stackSize, delegate*<nint, void> entry, nint data);
+    public static extern StartResult cilc_thread_start(
+        nint thread, int stackSize, delegate*<nint, void> entry, nint data);
 
     [DllImport(Intrinsics.Runtime)]
     public static extern int cilc_thread_id(nint thread);
 
     [DllImport(Intrinsics.Runtime)]
-    public static extern System.Threading.ThreadState cilc_thread_state(nint thread);
+    public static extern ThreadState cilc_thread_state(nint thread);
 
     [DllImport(Intrinsics.Runtime)]
     public static extern void cilc_thread_set_background(nint thread, bool background);

@@ -9,8 +9,11 @@ public static unsafe class WaitHandlePatch
 {
     private const int MostHandles = 64;
 
-    public static int WaitOneCore(nint waitHandle, int millisecondsTimeout, bool useTrivialWaits) =>
-        Check(cilc_wait(&waitHandle, 1, millisecondsTimeout, useTrivialWaits ? WaitFlags.Uninterruptibly : WaitFlags.None));
+    public static int WaitOneCore(nint waitHandle, int millisecondsTimeout, bool useTrivialWaits)
+    {
+        WaitFlags flags = useTrivialWaits ? WaitFlags.Uninterruptibly : WaitFlags.None;
+        return Check(cilc_wait(&waitHandle, 1, millisecondsTimeout, flags));
+    }
 
     public static int WaitMultipleIgnoringSyncContextCore(
         ReadOnlySpan<nint> waitHandles, bool waitAll, int millisecondsTimeout)

@@ -15,7 +15,7 @@
 // From this size up, fresh pages cost about as much as clearing old ones, and keep other threads waiting less.
 #define DISCARD_TO_CLEAR (64 * MB)
 
-enum { MOST_RECYCLED_BLOCKS = 4 };
+enum { MOST_RECYCLED_BLOCKS = 4, LONGEST_STRING = 0x3FFFFFDF };
 
 typedef struct {
     const CilcMethodTable *table;
@@ -171,6 +171,7 @@ static void clear_large(Block *run, const Request *request) {
 }
 
 static CilcObject *allocate_large(Request *request) {
+    if (request->table == cilc_program.string_table && request->length > LONGEST_STRING) throw_out_of_memory();
     Block *run = take_blocks_unstoppably(request);
     clear_large(run, request);
     cilc_mutator.claimed_bytes += (int64_t)request->size;

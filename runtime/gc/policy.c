@@ -127,7 +127,8 @@ void cilc_policy_update(bool major, size_t surviving_bytes) {
         policy->old_bytes += surviving_bytes;
         resize_nursery(surviving_bytes);
     }
-    size_t nursery = MAX(MIN(policy->nursery, LARGEST_NURSERY), MAX(SMALLEST_NURSERY, old / 32));
+    size_t largest = MIN(MAX(old, LARGEST_NURSERY / 2), LARGEST_NURSERY); // It should not dwarf a small heap.
+    size_t nursery = MAX(MIN(policy->nursery, largest), MAX(SMALLEST_NURSERY, old / 32));
     policy->nursery = MIN(nursery, MAX(room / 2, CRAMPED_NURSERY));
     policy->young_bytes = 0;
 }

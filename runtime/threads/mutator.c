@@ -32,7 +32,7 @@ struct MutatorList cilc_mutators;
 
 static uint32_t arrivals; // Changes when a thread has stopped.
 
-extern void *__libc_stack_end; // NOLINT(bugprone-reserved-identifier): glibc's, just above main's frame.
+extern void *__libc_stack_end; // glibc's: just above main's frame.
 
 static bool stop_is_requested(void) {
     return __atomic_load_n(&cilc_stop_requested, __ATOMIC_ACQUIRE) != 0;

@@ -7,8 +7,10 @@
 #include "runtime/gc/collect.h"
 #include "runtime/gc/finalizers.h"
 #include "runtime/gc/handles.h"
+#include "runtime/gc/policy.h"
 #include "runtime/gc/statistics.h"
 #include "runtime/gc/stress.h"
+#include "runtime/gc/workers.h"
 #include "runtime/threads/monitor.h"
 #include "runtime/threads/mutator.h"
 #include "runtime/threads/sync_word.h"
@@ -46,21 +48,33 @@ static void on_step(int signal, siginfo_t *info, void *context) {
     while (__atomic_load_n(&steps_done, __ATOMIC_ACQUIRE) == done) cilc_futex_wait(&steps_done, done, NEVER);
 }
 
-// Each leaves a young node of the given value in the old array's first element, where nothing else refers to it.
+enum { OLD_LENGTH = 6, YOUNG_LENGTH = 60, YOUNG_TAIL = YOUNG_LENGTH - OLD_LENGTH };
 
-NOINLINE static void store_new_object(CilcArray *old, int64_t value) {
-    store(nodes_of(old), new_object(NODE, value));
+// Each fills the old array with young nodes of the given value.
+
+NOINLINE static void store_new_objects(CilcArray *old, int64_t value) {
+    for (int i = 0; i < OLD_LENGTH; i++) store(&nodes_of(old)[i], new_object(NODE, value));
 }
 
-NOINLINE static void exchange_new_object(CilcArray *old, int64_t value) {
-    cilc_exchange_reference((CilcObject **)nodes_of(old), &new_object(NODE, value)->object);
+NOINLINE static void exchange_new_objects(CilcArray *old, int64_t value) {
+    for (int i = 0; i < OLD_LENGTH; i++) {
+        cilc_exchange_reference((CilcObject **)&nodes_of(old)[i], &new_object(NODE, value)->object);
+    }
 }
 
+// The new array spans several lines, which a collection that mistook its length would free.
 NOINLINE static void move_from_new_array(CilcArray *old, int64_t value) {
-    CilcArray *young = new_array(NODES, old->length);
-    store(nodes_of(young), new_object(NODE, value));
-    cilc_move_references(nodes_of(old), nodes_of(young), old->length * sizeof(Node *));
-    cilc_clear_references(nodes_of(young), old->length * sizeof(Node *));
+    Node **tail = nodes_of(static_roots[0] = new_array(NODES, YOUNG_LENGTH)) + YOUNG_TAIL;
+    for (int i = 0; i < OLD_LENGTH; i++) store(&tail[i], new_object(NODE, value));
+    cilc_move_references(nodes_of(old), tail, OLD_LENGTH * sizeof(Node *));
+}
+
+NOINLINE static bool is_filled_with(CilcArray *old, int64_t value) {
+    for (int i = 0; i < OLD_LENGTH; i++) {
+        if (nodes_of(old)[i]->value != value) return false;
+        if (static_roots[0] && nodes_of(static_roots[0])[YOUNG_TAIL + i] != nodes_of(old)[i]) return false;
+    }
+    return true;
 }
 
 NOINLINE static void clear_dead_stack(void) {
@@ -80,18 +94,18 @@ NOINLINE static bool run_with_collection_at(int at, void (*operation)(CilcArray 
 }
 
 START_TEST(a_collection_may_come_after_any_instruction) {
-    static void (*const operations[])(CilcArray *, int64_t) = {store_new_object, exchange_new_object,
+    static void (*const operations[])(CilcArray *, int64_t) = {store_new_objects, exchange_new_objects,
                                                                move_from_new_array};
     cilc_stress_level = 1; // For the poison, without the timer.
     sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = on_step, .sa_flags = SA_SIGINFO}, NULL);
     ck_assert(cilc_start_helper(collect_on_demand, NULL));
-    CilcArray *old = new_array(NODES, 5);
+    CilcArray *old = new_array(NODES, OLD_LENGTH);
     collect_minor();
     int at = 0;
     for (; run_with_collection_at(at, operations[_i], old); at++) {
         clear_dead_stack();
         collect_minor();
-        ck_assert_int_eq(nodes_of(old)[0]->value, at);
+        ck_assert_msg(is_filled_with(old, at), "damaged by a collection at step %d", at);
     }
     ck_assert_int_gt(at, 20);
 }
@@ -291,6 +305,38 @@ START_TEST(threads_that_share_a_heap_keep_it_intact) {
 }
 END_TEST
 
+enum { GRAPH_NODES = 100000 };
+
+// Node i refers to nodes 7i and 13i, so that workers keep meeting at the same objects.
+static void build_graph(void *unused) {
+    (void)unused;
+    Node **nodes = nodes_of(static_roots[0] = new_array(NODES, GRAPH_NODES));
+    for (int i = 0; i < GRAPH_NODES; i++) store(&nodes[i], new_object(NODE, i));
+    for (int i = 0; i < GRAPH_NODES; i++) {
+        store(&nodes[i]->left, nodes[i * 7 % GRAPH_NODES]);
+        store(&nodes[i]->right, nodes[i * 13 % GRAPH_NODES]);
+    }
+}
+
+START_TEST(workers_agree_on_one_copy_of_each_object) {
+    setenv("DOTNET_PROCESSOR_COUNT", "4", true);
+    start_runtime();
+    cilc_stress_level = 1; // Helpers then join however busy the machine is.
+    cilc_hire_helpers();
+    for (int round = 0; round < 20; round++) {
+        cilc_policy.copy_young = round % 4 != 0;
+        run_apart(build_graph, NULL);
+        cilc_collect(round % 2 ? 0 : -1, false);
+        Node **nodes = nodes_of(static_roots[0]);
+        for (int i = 0; i < GRAPH_NODES; i++) {
+            check(nodes[i]->value == i && nodes[i]->left == nodes[i * 7 % GRAPH_NODES] &&
+                  nodes[i]->right == nodes[i * 13 % GRAPH_NODES]);
+        }
+    }
+    ck_assert_int_eq(damaged, 0);
+}
+END_TEST
+
 START_TEST(the_verifier_catches_a_store_without_a_barrier) {
     setenv("CILC_GC_STRESS", "1", true);
     start_runtime();
@@ -312,6 +358,7 @@ Suite *suspension_suite(void) {
 
     tests = add_case(suite, "stress", false);
     tcase_add_loop_test(tests, threads_that_share_a_heap_keep_it_intact, 0, 2);
+    tcase_add_test(tests, workers_agree_on_one_copy_of_each_object);
     tcase_add_test_raise_signal(tests, the_verifier_catches_a_store_without_a_barrier, SIGABRT);
     return suite;
 }
