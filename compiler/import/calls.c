@@ -9,7 +9,8 @@
 typedef struct {
     IrValue **values;
     bool *needs_no_check; // For each value: it is an object or address that is safe to use.
-    IrAddress result;     // With a result pointer, where it points.
+    bool is_tail;
+    IrAddress result; // With a result pointer, where it points.
 } Lowered;
 
 static Lowered lower_arguments(Import *import, const Abi *abi, const Item *arguments) {
@@ -17,14 +18,19 @@ static Lowered lower_arguments(Import *import, const Abi *abi, const Item *argum
     uint32_t next = 0, total = abi->signature->parameter_count;
     Lowered lowered = {.values = ARENA_ARRAY(&import->scratch, IrValue *, total),
                        .needs_no_check = ARENA_ARRAY(&import->scratch, bool, total)};
+    lowered.is_tail = import->prefixes.is_tail && can_tail_call(import, abi, arguments);
+    import->prefixes.is_tail = false;
     if (abi->has_result_pointer) {
-        lowered.result = new_temporary(import, abi->result->type);
+        lowered.result = lowered.is_tail ? ir_at(ir_parameter(builder, 0), 0, ALIAS_UNKNOWN)
+                                         : new_temporary(import, abi->result->type);
         lowered.values[next++] = lowered.result.base;
     }
     for (uint32_t i = 0; i < abi->count; i++) {
         const Shape *shape = abi->parameters[i];
         if (!shape_in_pieces(shape)) {
-            lowered.values[next++] = ir_address_value(builder, item_spill(import, arguments[i], shape->type));
+            IrAddress copy = item_spill(import, arguments[i], shape->type);
+            lowered.values[next++] =
+                lowered.is_tail ? lasting_copy(import, copy, shape->type) : ir_address_value(builder, copy);
             continue;
         }
         if (!shape->is_struct && shape->count)
@@ -42,6 +48,10 @@ static Item lift_result(Import *import, const Abi *abi, const Lowered *lowered, 
 }
 
 static Item emit_call(Import *import, const Abi *abi, IrValue *code, const Lowered *lowered, uint32_t flags) {
+    if (lowered->is_tail && !flags) {
+        emit_tail_call(import, abi->signature, code, lowered->values);
+        return abi->result->size ? item_zero(import, abi->result->type) : (Item){.kind = ITEM_VOID};
+    }
     IrValue *call = ir_call(&import->builder, abi->signature, code, lowered->values), *results[IR_MAX_RESULTS];
     call->flags = flags;
     for (uint32_t i = 0; i < abi->signature->result_count; i++) results[i] = ir_result(&import->builder, call, i);
@@ -62,6 +72,7 @@ IrValue *call_runtime(Import *import, const char *name, IrType result, uint32_t 
 
 // C leaves the upper bits of a small result undefined.
 static Item call_runtime_function(Import *import, const Abi *abi, const Symbol *function, const Item *arguments) {
+    import->prefixes.is_tail = false;
     Item result = call_code(import, abi, ir_symbol(&import->builder, IR_PTR, function, 0), arguments);
     if (result.kind == ITEM_SCALAR)
         result.value = ir_narrow(&import->builder, abi->result->pieces[0].type, result.value);
@@ -119,13 +130,22 @@ Item call_method(Import *import, Method *method, Item *arguments) {
     return call_directly(import, method, arguments);
 }
 
+// A helper serves the current instruction, so that instruction's `tail.` is not for it.
+static Item call_aside(Import *import, Method *method, Item *arguments) {
+    bool is_tail = import->prefixes.is_tail;
+    import->prefixes.is_tail = false;
+    Item result = call_directly(import, method, arguments);
+    import->prefixes.is_tail = is_tail;
+    return result;
+}
+
 Item call_helper(Import *import, Helper helper, Item *arguments) {
-    return call_directly(import, import->importer->helpers[helper], arguments);
+    return call_aside(import, import->importer->helpers[helper], arguments);
 }
 
 Item call_generic_helper(Import *import, Helper helper, Type *argument, Item *arguments) {
-    return call_directly(import, method_instantiate(import->importer->helpers[helper], (TypeList){&argument, 1}),
-                         arguments);
+    return call_aside(import, method_instantiate(import->importer->helpers[helper], (TypeList){&argument, 1}),
+                      arguments);
 }
 
 static bool is_overridable(Method *method) {

@@ -21,12 +21,14 @@ IrValue *check_not_null(Import *import, Item item) {
 }
 
 // Whatever the current instruction still emits goes to a block that nothing reaches, and that may stay unterminated.
-void end_with_unreachable(Import *import) {
-    IrBuilder *builder = &import->builder;
-    ir_emit(builder, IR_UNREACHABLE, IR_VOID, 0, NULL);
-    IrBlock *nowhere = ir_new_block(builder, NULL);
-    ir_start_block(builder, nowhere);
+void end_block(Import *import) {
+    ir_start_block(&import->builder, ir_new_block(&import->builder, NULL));
     import->has_ended = true;
+}
+
+void end_with_unreachable(Import *import) {
+    ir_emit(&import->builder, IR_UNREACHABLE, IR_VOID, 0, NULL);
+    end_block(import);
 }
 
 void throw_failure(Import *import, const Failure *failure) {

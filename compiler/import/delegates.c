@@ -62,6 +62,7 @@ Item invoke_delegate(Import *import, Method *invoke, Item *arguments) {
 void build_open_thunk(Import *import) {
     Item *arguments = own_arguments(import);
     const Abi *abi = abi_of_signature(&import->importer->shapes, method_signature(import->symbol->method), NULL);
+    import->prefixes.is_tail = true;
     return_item(import, call_code(import, abi, load_code(import, arguments[0], "_methodPtrAux"), arguments + 1));
 }
 

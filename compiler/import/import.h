@@ -154,6 +154,7 @@ void fill_block(Import *import, const Item *operands);
 
 void check(Import *import, IrValue *condition, Helper thrower);
 IrValue *check_not_null(Import *import, Item item);
+void end_block(Import *import);
 void end_with_unreachable(Import *import);
 void call_thrower(Import *import, Helper thrower, Item exception);
 
@@ -178,6 +179,19 @@ Method *resolve_static_virtual(Import *import, Type *type, Method *method);
 // The function's own arguments, `this` first.
 Item *own_arguments(Import *import);
 void return_item(Import *import, Item result);
+
+// tail_calls.c
+
+bool can_tail_call(Import *import, const Abi *abi, const Item *arguments);
+IrValue *lasting_copy(Import *import, IrAddress copy, Type *type);
+
+// Also returns, and ends the block.
+void emit_tail_call(Import *import, const IrSignature *signature, IrValue *code, IrValue *const *values);
+
+// accessors.c
+
+// False when the method is not an accessor.
+bool build_accessor(Import *import, Method *method);
 
 // inline.c
 

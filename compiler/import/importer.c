@@ -134,6 +134,7 @@ const Symbol *import_dispatch_target(Importer *importer, Type *type, Method *met
 static void build_unboxing_thunk(Import *import) {
     Item *arguments = own_arguments(import);
     arguments[0] = item_address(ir_at(arguments[0].value, sizeof(CilcObject), ALIAS_UNKNOWN));
+    import->prefixes.is_tail = true;
     return_item(import, call_method(import, import->symbol->method, arguments));
 }
 
@@ -177,6 +178,7 @@ static bool build_from_call(Import *import, Method *method) {
 
 static void build_bodiless(Import *import, Method *method) {
     PInvoke pinvoke;
+    if (build_accessor(import, method)) return;
     if (method_pinvoke(method, &pinvoke))
         build_pinvoke(import, &pinvoke);
     else if (type_is_delegate(method->owner))

@@ -188,12 +188,21 @@ static void import_calli(Import *import, const IlInstruction *instruction) {
     push(import, call_code(import, abi, check_not_null(import, code), arguments + 1));
 }
 
+// A method that must unlock, unpin or unlink something keeps its frame, as on .NET.
+static bool may_leave_frame(Import *import) {
+    Flow *flow = import->flow;
+    for (uint32_t i = 0; i < flow->variable_count; i++)
+        if (flow->variables[i].is_pinned) return false;
+    return import->symbol->kind == SYMBOL_METHOD && !flow->frame;
+}
+
 static void import_jmp(Import *import, const IlInstruction *instruction) {
     Flow *flow = import->flow;
     Method *method = method_operand(import, instruction);
     if (abi_of_method(&import->importer->shapes, method)->count != flow->argument_count) import_invalid(import);
     Item *arguments = ARENA_ARRAY(&import->scratch, Item, flow->argument_count);
     for (uint32_t i = 0; i < flow->argument_count; i++) arguments[i] = load_variable(import, &flow->variables[i]);
+    import->prefixes.is_tail = may_leave_frame(import);
     import_return(import, call_method(import, method, arguments));
 }
 
@@ -299,7 +308,7 @@ void import_instruction(Import *import, const IlInstruction *instruction) {
     case OP_VOLATILE: prefixes->access_flags |= IR_VOLATILE; break;
     case OP_UNALIGNED: prefixes->access_flags |= IR_UNALIGNED; break;
     case OP_READONLY: prefixes->is_readonly = true; break;
-    case OP_TAIL: prefixes->is_tail = true; break;
+    case OP_TAIL: prefixes->is_tail = may_leave_frame(import); break;
 
     case OP_LDARG: case OP_LDLOC: push(import, load_variable(import, variable_at(import, instruction))); break;
     case OP_LDARGA: case OP_LDLOCA: push(import, address_of_variable(import, variable_at(import, instruction))); break;

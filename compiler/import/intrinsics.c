@@ -121,7 +121,10 @@ bool call_intrinsic(Import *import, Method *method, Item *arguments, Item *resul
                           .method = method,
                           .signature = method_signature(method),
                           .arguments = arguments};
-    if (!intrinsic->expand(&call)) return false;
+    Prefixes prefixes = import->prefixes;
+    import->prefixes = (Prefixes){0};
+    bool is_expanded = intrinsic->expand(&call);
+    import->prefixes = prefixes;
     *result = call.result;
-    return true;
+    return is_expanded;
 }

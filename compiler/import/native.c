@@ -8,7 +8,7 @@
 #include "metadata/types/names.h"
 #include "runtime/abi/calls.h"
 
-enum { EIGHTBYTE = 8, INTEGER_REGISTERS = 6, FLOAT_REGISTERS = 8 };
+enum { EIGHTBYTE = 8 };
 
 const Symbol *overlay_extern(Import *import, Method *method) {
     PInvoke pinvoke;
@@ -105,7 +105,7 @@ static NativeAbi native_abi(Import *import, const Signature *signature) {
             types[(*count)++] = ir_value_type(native->pieces[j].type);
             floats += ir_is_float(native->pieces[j].type);
         }
-        if (native->count > 1 && (floats > FLOAT_REGISTERS || *count - floats > INTEGER_REGISTERS))
+        if (native->count > 1 && (floats > CILC_FLOAT_REGISTERS || *count - floats > CILC_INTEGER_REGISTERS))
             refuse(import, "passing a struct in memory", native->type);
     }
     return abi;
@@ -151,8 +151,8 @@ static IrValue *bind_lazily(Import *import, const PInvoke *pinvoke) {
     ir_branch(builder, ir_load(builder, IR_PTR, cell), bound, unbound);
     ir_start_block(builder, unbound);
     call_helper(import, HELPER_RESOLVE_NATIVE,
-                (Item[]){item_address(cell), text_address(import, pinvoke->library),
-                         text_address(import, pinvoke->entry_point)});
+                (Item[]){item_address(cell), item_of(import, table_of(import, import->context->owner)),
+                         text_address(import, pinvoke->library), text_address(import, pinvoke->entry_point)});
     ir_jump(builder, bound);
     ir_start_block(builder, bound);
     return ir_load(builder, IR_PTR, cell);

@@ -170,6 +170,9 @@ IrValue *ir_binary(IrBuilder *builder, IrOp op, IrValue *left, IrValue *right) {
         bool commutes = op == IR_ADD || op == IR_MULTIPLY || op == IR_AND || op == IR_OR || op == IR_XOR;
         if (!simple && commutes) simple = simplify_binary(op, right, left);
         if (simple) return simple;
+    } else if (ir_is_float(left->type) && left->op == IR_CONSTANT && right->op == IR_CONSTANT) {
+        int64_t invalid = ir_fold_invalid(op, left->type, left->integer, right->integer);
+        if (invalid) return ir_constant(builder, left->type, invalid);
     }
     return ir_emit(builder, op, left->type, IR_LIST(left, right));
 }

@@ -1,5 +1,6 @@
 #include "compiler/ir/fold.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 int64_t ir_fold_narrow(IrType memory_type, int64_t value) {
@@ -36,6 +37,26 @@ bool ir_fold_binary(IrOp op, IrType type, int64_t left, int64_t right, int64_t *
     }
     *result = ir_fold_narrow(type, (int64_t)bits);
     return true;
+}
+
+static double real_of(IrType type, int64_t bits) {
+    union {
+        int64_t bits;
+        float single;
+        double real;
+    } pun = {.bits = bits};
+    return type == IR_F32 ? pun.single : pun.real;
+}
+
+int64_t ir_fold_invalid(IrOp op, IrType type, int64_t left, int64_t right) {
+    double a = real_of(type, left), b = real_of(type, right);
+    double result = op == IR_ADD        ? a + b
+                    : op == IR_SUBTRACT ? a - b
+                    : op == IR_MULTIPLY ? a * b
+                    : op == IR_DIVIDE   ? a / b
+                                        : fmod(a, b);
+    if (!isnan(result) || isnan(a) || isnan(b)) return 0;
+    return type == IR_F32 ? 0xFFC00000 : (int64_t)0xFFF8000000000000U;
 }
 
 // Sign extension keeps the unsigned order too, so the width does not matter.

@@ -22,10 +22,11 @@ public static unsafe class NativeCalls
 
     // Binds a DllImport at its first call.
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static void* Resolve(void** cell, byte* library, byte* name)
+    public static void* Resolve(void** cell, MethodTable* owner, byte* library, byte* name)
     {
         string libraryName = CText.Decode(library)!;
-        void* code = dlsym(Probe(libraryName, throwOnError: true), name);
+        nint handle = NativeLibrary.LoadLibraryCallbackStub(libraryName, Assemblies.Of(owner), false, 0);
+        void* code = dlsym(handle != 0 ? handle : Probe(libraryName, throwOnError: true), name);
         if (code == null) throw MissingEntryPoint(CText.Decode(name)!, " '" + libraryName + "'");
         return *cell = code;
     }

@@ -364,3 +364,11 @@ bool field_integer_constant(Field *field, uint64_t *value) {
     }
     return !reader.failed;
 }
+
+Token method_parameter_token(Method *method, uint32_t position) {
+    const Metadata *metadata = metadata_of(method->owner->assembly);
+    RowRange rows = table_list(metadata, COLUMN_METHOD_DEF_PARAM_LIST, token_row(method->token));
+    for (uint32_t row = rows.first; row < rows.end; row++)
+        if (table_cell(metadata, COLUMN_PARAM_SEQUENCE, row) == position) return make_token(TABLE_PARAM, row);
+    return (Token){0};
+}

@@ -45,6 +45,9 @@ const Signature *method_signature(Method *method);
 // Loads the owner, the method's arguments and the value types of its signature.
 bool method_load(Method *method, Failure *failure);
 
+// The Param row at a position, where 0 is the result. Nil when there is none.
+Token method_parameter_token(Method *method, uint32_t position);
+
 bool method_has_body(Method *method);
 bool method_body(Method *method, Arena *arena, IlBody *body, Failure *failure);
 bool method_pinvoke(Method *method, PInvoke *pinvoke); // False when it is not one.

@@ -293,12 +293,8 @@ static Method *state_machine_source(Type *machine, bool *is_iterator, Arena *scr
 }
 
 const char *method_parameter_name(Method *method, uint32_t index) {
-    const Metadata *metadata = metadata_of(method->owner->assembly);
-    RowRange rows = table_list(metadata, COLUMN_METHOD_DEF_PARAM_LIST, token_row(method->token));
-    for (uint32_t row = rows.first; row < rows.end; row++)
-        if (table_cell(metadata, COLUMN_PARAM_SEQUENCE, row) == index + 1)
-            return table_string(metadata, COLUMN_PARAM_NAME, row);
-    return NULL;
+    uint32_t row = token_row(method_parameter_token(method, index + 1));
+    return row ? table_string(metadata_of(method->owner->assembly), COLUMN_PARAM_NAME, row) : NULL;
 }
 
 static void put_frame(Text *text, Method *method) {

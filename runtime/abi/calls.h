@@ -78,3 +78,17 @@ typedef struct {
 } CilcCallbackFrame;
 void cilc_enter_managed(CilcCallbackFrame *frame);
 void cilc_leave_managed(CilcCallbackFrame *frame);
+
+// A tail call whose arguments do not fit the caller's own stack area: the caller fills this in, and jumps to
+// `cilc_tail_call(CilcTailCall *)`, which returns whatever the callee does.
+enum { CILC_INTEGER_REGISTERS = 6, CILC_FLOAT_REGISTERS = 8, CILC_TAIL_STACK_WORDS = 128 };
+typedef struct {
+    const void *code;
+    uint64_t stack_words;
+    uint64_t integers[CILC_INTEGER_REGISTERS], floats[CILC_FLOAT_REGISTERS], stack[CILC_TAIL_STACK_WORDS];
+} CilcTailCall;
+
+static_assert(offsetof(CilcTailCall, stack_words) == 8 && offsetof(CilcTailCall, integers) == 16 &&
+                  offsetof(CilcTailCall, floats) == 64 && offsetof(CilcTailCall, stack) == 128 &&
+                  sizeof(CilcTailCall) == 144 * sizeof(uint64_t),
+              "tail_call.S and Cilc.TailCalls");
