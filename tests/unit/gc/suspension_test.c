@@ -48,7 +48,7 @@ static void on_step(int signal, siginfo_t *info, void *context) {
     while (__atomic_load_n(&steps_done, __ATOMIC_ACQUIRE) == done) cilc_futex_wait(&steps_done, done, NEVER);
 }
 
-enum { OLD_LENGTH = 6, YOUNG_LENGTH = 60, YOUNG_TAIL = YOUNG_LENGTH - OLD_LENGTH };
+enum { OLD_LENGTH = 12, YOUNG_LENGTH = 60, YOUNG_TAIL = YOUNG_LENGTH - OLD_LENGTH };
 
 // Each fills the old array with young nodes of the given value.
 
