@@ -59,7 +59,8 @@ static IrFunction *finish_function(void *context, const Symbol *symbol) {
     IrFunction *function = import_function(compilation->importer, symbol);
     if (compilation->options.ir_dump) dump_function(compilation, function);
     if (compilation->options.optimize && symbol->kind == SYMBOL_METHOD) peel_loops(function, &compilation->arena);
-    expand_function(&(Expander){&compilation->arena, compilation->world, compilation->importer, compilation->symbols},
+    expand_function(&(Expander){&compilation->arena, compilation->world, compilation->importer, compilation->symbols,
+                                compilation->options.optimize},
                     function);
     return function;
 }

@@ -7,6 +7,7 @@ typedef struct {
     const World *world;
     Importer *importer;
     SymbolTable *symbols;
+    bool optimize;
 } Expander;
 
 void expand_function(const Expander *expander, IrFunction *function);

@@ -47,19 +47,21 @@ static bool find_innermost_loop(const Peeler *peeler, IrBlock *header, Loop *loo
 // A call that is not inlined hides all of memory, and with it what peeling would show.
 static bool is_worth_peeling(const Loop *loop, bool hopes_for_inlining) {
     uint32_t size = 0, checks = 0, calls = 0;
-    bool indexes = false;
+    bool indexes = false, initializes = false;
     for (uint32_t i = 0; i < loop->count; i++) {
         EACH_INSTRUCTION (value, loop->blocks[i]) {
             if (value->operand_count > MAX_OPERANDS || value->op == IR_VIRTUAL_TARGET || value->op == IR_STACK_ALLOCATE)
                 return false;
             size++;
             indexes |= value->op == IR_ELEMENT;
+            initializes |= value->op == IR_INITIALIZE;
             checks += value->op == IR_CHECK;
             calls += (value->op == IR_CALL && !(value->flags & IR_PURE)) || value->op == IR_ALLOCATE ||
                      value->op == IR_ALLOCATE_ARRAY;
         }
     }
-    return size <= MAX_LOOP_INSTRUCTIONS && indexes && checks > 1 && calls <= (hopes_for_inlining ? 2U : 0U);
+    return size <= MAX_LOOP_INSTRUCTIONS && ((indexes && checks > 1) || initializes) &&
+           calls <= (hopes_for_inlining ? 2U : 0U);
 }
 
 static void copy_block(Peeler *peeler, const IrBlock *original) {
@@ -94,6 +96,31 @@ static void peel(Peeler *peeler, const Loop *loop, IrBlock *before) {
         if (position_in(loop, block) < 0 && block->id < copies[0]->id) redirect(block->last, header, copies[0]);
 }
 
+// Whether the loop can go round from this block without passing through the avoided one.
+static bool can_go_round(const Loop *loop, const IrBlock *block, const IrBlock *avoided, bool *seen) {
+    int position = position_in(loop, block);
+    if (position < 0 || block == avoided || seen[position]) return false;
+    seen[position] = true;
+    const IrValue *last = block->last;
+    for (uint32_t i = 0; ir_has_targets(last) && i < last->target_count; i++)
+        if (last->targets[i] == loop->blocks[0] || can_go_round(loop, last->targets[i], avoided, seen)) return true;
+    return false;
+}
+
+// The peeled iteration has triggered each static constructor that every iteration does.
+static void drop_repeated_triggers(const Loop *loop) {
+    for (uint32_t i = 0; i < loop->count; i++) {
+        bool seen[MAX_LOOP_BLOCKS] = {0};
+        if (can_go_round(loop, loop->blocks[0], loop->blocks[i], seen)) continue;
+        for (IrValue **link = &loop->blocks[i]->first; *link;) {
+            if ((*link)->op == IR_INITIALIZE)
+                *link = (*link)->next;
+            else
+                link = &(*link)->next;
+        }
+    }
+}
+
 void peel_loops(IrFunction *function, Arena *arena) {
     Peeler peeler = {.builder = {.arena = arena, .function = function}};
     peeler.predecessors = ARENA_ARRAY(&peeler.scratch, BlockList, function->block_count);
@@ -105,8 +132,9 @@ void peel_loops(IrFunction *function, Arena *arena) {
     bool is_own_code = !function->symbol->method->owner->assembly->is_framework;
     for (IrBlock *before = function->blocks, *header; (header = before->next); before = header) {
         Loop loop;
-        if (find_innermost_loop(&peeler, header, &loop) && is_worth_peeling(&loop, is_own_code))
-            peel(&peeler, &loop, before);
+        if (!find_innermost_loop(&peeler, header, &loop) || !is_worth_peeling(&loop, is_own_code)) continue;
+        peel(&peeler, &loop, before);
+        drop_repeated_triggers(&loop);
     }
     arena_release(&peeler.scratch);
 }

@@ -19,20 +19,24 @@ typedef struct {
     const char *reason;
 } Edge;
 
+typedef VEC(Receiver) ReceiverList;
+
 typedef struct {
     Method *method;
     const Symbol *caller;
-    const Symbol *first_target;
-    bool has_several_targets;
+    ReceiverList receivers;
+    bool has_unlisted_receivers;
 } VirtualCall;
 
 typedef struct TypeUse {
     Type *type;
     bool has_table, is_constructed;
     VEC(VirtualEntry) entries;
+    uint8_t *cast_bits;
 
     // As the owner of a virtual call, or the target of a type test.
-    bool is_tested;
+    bool is_tested, is_cast_target;
+    uint32_t cast_bit;
     VEC(Type *) instances;
     VEC(VirtualCall *) calls;
 
@@ -50,10 +54,11 @@ struct World {
     Importer *importer;
     TypeSystem *types;
     SymbolTable *symbols;
-    Map edges, uses, calls, generic_virtual_counts;
+    Map edges, uses, calls, bound_functions, generic_virtual_counts;
     VEC(const Symbol *) queue;
     VEC(Type *) to_construct;
-    VEC(TypeUse *) reflected, array_interfaces;
+    VEC(TypeUse *) reflected, array_interfaces, cast_targets;
+    Bytes no_cast_bits;
     VEC(const Symbol *) exports;
     bool features[FEATURE_COUNT];
     const Symbol *current;
@@ -129,11 +134,10 @@ static bool within_generic_virtual_budget(World *world, const Symbol *target) {
 static void add_entry(World *world, Type *holder, Type *class, VirtualCall *call) {
     const Symbol *target = import_dispatch_target(world->importer, class, call->method);
     if (call->method->arguments.count && !within_generic_virtual_budget(world, target)) {
-        call->has_several_targets = true; // With no entry, the call throws.
+        call->has_unlisted_receivers = true; // With no entry, the call throws.
         return;
     }
-    if (call->first_target && call->first_target != target) call->has_several_targets = true;
-    call->first_target = target;
+    if (holder == class) VEC_PUSH(&world->arena, call->receivers, (Receiver){class, target});
     VEC_PUSH(&world->arena, use_of(world, holder)->entries, (VirtualEntry){call->method, target});
     reach_from(world, target, call->caller, "calls virtually");
 }
@@ -168,7 +172,7 @@ static void serve_new_vectors(World *world, VirtualCall *call) {
     Type *element = call->method->owner->arguments.items[0];
     if (type_is_reference(element) || type_is_primitive(type_underlying(element)) || !element->assembly->is_framework)
         add_entry(world, known_type(world->types, KNOWN_ARRAY), type_vector_of(element), call);
-    call->has_several_targets = true;
+    call->has_unlisted_receivers = true;
 }
 
 static void call_virtually(World *world, Method *method) {
@@ -278,6 +282,25 @@ static void note_features(World *world, Method *method) {
             enable(world, triggers[i].feature);
 }
 
+static void cast_to(World *world, Type *type) {
+    TypeUse *use = test_type(world, type);
+    if (use->is_cast_target) return;
+    use->is_cast_target = true;
+    VEC_PUSH(&world->arena, world->cast_targets, use);
+    reach_table(world, type, "casts to");
+}
+
+// A delegate's constructor is expanded in place, so its function is a symbol that is stored in a fresh object.
+static void note_binding(World *world, const IrValue *store) {
+    const IrValue *object = store->operands[0], *function = store->operands[1];
+    if (object->op != IR_ALLOCATE || function->op != IR_SYMBOL || !symbol_is_code(function->symbol)) return;
+    MapKey key = MAP_KEY(object->operands[0]->symbol->type, store->offset);
+    ReceiverList *list = map_get(&world->bound_functions, key);
+    if (!list) map_put(&world->arena, &world->bound_functions, key, list = ARENA_NEW(&world->arena, ReceiverList));
+    if (map_add(&world->arena, &world->bound_functions, MAP_KEY(list, function->symbol)))
+        VEC_PUSH(&world->arena, *list, (Receiver){NULL, function->symbol});
+}
+
 static void visit_instruction(World *world, const IrValue *value) {
     for (uint32_t i = 0; i < value->operand_count; i++) {
         const IrValue *operand = value->operands[i];
@@ -292,10 +315,12 @@ static void visit_instruction(World *world, const IrValue *value) {
     case IR_ALLOCATE_ARRAY: construct(world, value->operands[0]->symbol->type); break;
     case IR_VIRTUAL_TARGET: call_virtually(world, value->callee); break;
     case IR_INITIALIZE: reach_static_constructor(world, value->class_type); break;
-    case IR_IS_INSTANCE:
-        test_type(world, value->class_type);
-        reach_table(world, value->class_type, "casts to");
+    case IR_IS_INSTANCE: cast_to(world, value->class_type); break;
+    case IR_CHECK_STORE:
+        reach(world, import_helper(world->importer, HELPER_CHECK_ARRAY_STORE), "calls");
+        if (value->class_type) test_type(world, value->class_type);
         break;
+    case IR_STORE: note_binding(world, value); break;
     default: break;
     }
 }
@@ -358,6 +383,32 @@ static bool reach_roots(World *world, Assembly *overlay, Failure *failure) {
     return true;
 }
 
+static bool takes_new_arrays(const World *world, Type *type) {
+    return world->features[FEATURE_NEW_ARRAY_TYPES] && !table_is_exact(type) &&
+           (is_array(type) || table_is_array_interface(type) ||
+            type_can_cast(known_type(world->types, KNOWN_ARRAY), type));
+}
+
+static void assign_cast_bits(World *world) {
+    enum { MAX_COMPARED_CLASSES = 3 };
+    uint32_t count = 0;
+    EACH (target, world->cast_targets) {
+        bool needs_bit = (*target)->instances.count > MAX_COMPARED_CLASSES || takes_new_arrays(world, (*target)->type);
+        (*target)->cast_bit = needs_bit ? count++ : NO_CAST_BIT;
+    }
+    uint32_t size = count / 8 + 1;
+    world->no_cast_bits = (Bytes){arena_allocate(&world->arena, size), size};
+    EACH (target, world->cast_targets) {
+        uint32_t bit = (*target)->cast_bit;
+        if (bit == NO_CAST_BIT) continue;
+        EACH (class, (*target)->instances) {
+            TypeUse *use = use_of(world, *class);
+            if (!use->cast_bits) use->cast_bits = arena_allocate(&world->arena, size);
+            use->cast_bits[bit / 8] |= 1U << (bit % 8);
+        }
+    }
+}
+
 World *world_analyze(Importer *importer, const ImporterOptions *options, Failure *failure) {
     World *world = calloc(1, sizeof *world);
     if (!world) abort();
@@ -373,6 +424,7 @@ World *world_analyze(Importer *importer, const ImporterOptions *options, Failure
         else
             visit_symbol(world, world->queue.items[symbols++]);
     }
+    assign_cast_bits(world);
     return world;
 }
 
@@ -409,17 +461,30 @@ bool world_runs_static_constructors_by_handle(const World *world) {
     return world->features[FEATURE_INITIALIZE_BY_HANDLE];
 }
 
-bool world_instances(const World *world, Type *type, TypeList *classes) {
+CastTest world_cast_test(const World *world, Type *type) {
     const TypeUse *use = find_use(world, type);
-    *classes = (TypeList){use->instances.items, use->instances.count};
-    bool takes_arrays =
-        is_array(type) || table_is_array_interface(type) || type_can_cast(known_type(world->types, KNOWN_ARRAY), type);
-    return use->is_tested && !(takes_arrays && world->features[FEATURE_NEW_ARRAY_TYPES]);
+    // CoreLib can box a value type that nothing constructs.
+    TypeList classes = table_is_exact(type) && (use->is_constructed || type_is_value_type(type) || is_array(type))
+                           ? (TypeList){&use->type, 1}
+                           : (TypeList){use->instances.items, use->instances.count};
+    return (CastTest){classes, !takes_new_arrays(world, type), use->is_cast_target ? use->cast_bit : NO_CAST_BIT};
 }
 
-const Symbol *world_lone_target(const World *world, Method *method) {
+Bytes world_cast_bits(const World *world, Type *class) {
+    const uint8_t *bits = find_use(world, class)->cast_bits;
+    return bits ? (Bytes){bits, world->no_cast_bits.size} : world->no_cast_bits;
+}
+
+Receivers world_receivers(const World *world, Method *method) {
     const VirtualCall *call = map_get(&world->calls, MAP_KEY(method, 0));
-    return call && !call->has_several_targets ? call->first_target : NULL;
+    if (!call) return (Receivers){0};
+    return (Receivers){call->receivers.items, call->receivers.count,
+                       !call->has_unlisted_receivers && !takes_new_arrays(world, method->owner)};
+}
+
+Receivers world_bound_functions(const World *world, Type *delegate, int32_t offset) {
+    const ReceiverList *list = map_get(&world->bound_functions, MAP_KEY(delegate, offset));
+    return list ? (Receivers){list->items, list->count, false} : (Receivers){0};
 }
 
 VirtualEntries world_virtual_entries(const World *world, Type *type) {

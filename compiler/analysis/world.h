@@ -20,11 +20,34 @@ bool world_has_table(const World *world, Type *type);
 bool world_is_constructed(const World *world, Type *type);
 bool world_runs_static_constructors_by_handle(const World *world);
 
-// Every class whose objects are instances of `type`. False if more can be made at run time.
-bool world_instances(const World *world, Type *type, TypeList *classes);
+enum { NO_CAST_BIT = UINT32_MAX };
 
-// The one function that every virtual call to the method runs, or NULL.
-const Symbol *world_lone_target(const World *world, Method *method);
+// How to tell an instance of a type that the IR tests for.
+typedef struct {
+    TypeList classes; // Those whose objects pass.
+    bool is_complete; // No class that is made at run time passes.
+    uint32_t bit;     // Of their cast bits; none when they are few, and complete.
+} CastTest;
+
+CastTest world_cast_test(const World *world, Type *type);
+Bytes world_cast_bits(const World *world, Type *class);
+
+typedef struct {
+    Type *class; // NULL for a delegate's function.
+    const Symbol *target;
+} Receiver;
+
+typedef struct {
+    const Receiver *items;
+    uint32_t count;
+    bool is_complete;
+} Receivers;
+
+// Each class that a virtual call to the method can meet, with what it runs.
+Receivers world_receivers(const World *world, Method *method);
+
+// Functions that the program is seen to store at that offset of a delegate of the type. Never complete.
+Receivers world_bound_functions(const World *world, Type *delegate, int32_t offset);
 
 typedef struct {
     Method *method;

@@ -78,13 +78,18 @@ static void set_slot(ImageWriter *writer, Dispatch *dispatch, uint32_t slot, con
     dispatch->slots.items[slot] = code;
 }
 
+// CoreLib can box any value type by its table, and the runtime copies System.Array's for new arrays.
+static bool can_have_objects(const ImageWriter *writer, Type *type) {
+    return world_is_constructed(writer->sources.world, type) || (type_is_value_type(type) && !type->is_open) ||
+           type_is_known(type, KNOWN_ARRAY);
+}
+
 static Dispatch collect_dispatch(ImageWriter *writer, Type *type) {
     const World *world = writer->sources.world;
     Dispatch dispatch = {0};
     if (!world_is_constructed(world, type)) {
-        // CoreLib can box any value type by its table, so a call on such a box must at least fail by name.
-        bool can_exist = (type_is_value_type(type) && !type->is_open) || type_is_known(type, KNOWN_ARRAY);
-        for (uint32_t slot = 0; can_exist && slot < OBJECT_SLOT_COUNT; slot++)
+        // A call on an object that no analysis foresaw must at least fail by name.
+        for (uint32_t slot = 0; can_have_objects(writer, type) && slot < OBJECT_SLOT_COUNT; slot++)
             set_slot(writer, &dispatch, slot, import_helper(writer->sources.importer, HELPER_THROW_NOT_COMPILED));
         return dispatch;
     }
@@ -225,6 +230,9 @@ void write_method_table(ImageWriter *writer, const Symbol *symbol) {
     else
         put_interfaces(data, type);
     put_references(data, type);
+    if (can_have_objects(writer, type))
+        put_address(data, offsetof(CilcMethodTable, cast_bits),
+                    bytes_symbol(writer, world_cast_bits(writer->sources.world, type)), 0);
     for (uint32_t i = 0; i < dispatch.slots.count; i++)
         put_address(data, offsetof(CilcMethodTable, slots) + i * sizeof(void *), dispatch.slots.items[i], 0);
 

@@ -9,10 +9,6 @@
 #include "metadata/types/layout.h"
 #include "metadata/types/names.h"
 
-static const Symbol *bytes_symbol(ImageWriter *writer, Bytes bytes) {
-    return bytes.size ? symbol_intern(writer->symbols, (Symbol){.kind = SYMBOL_TEXT, .bytes = bytes}) : NULL;
-}
-
 const Symbol *write_assembly(ImageWriter *writer, Assembly *assembly) {
     bool is_new;
     const Symbol *symbol = name_part(writer, &is_new, "assembly:%s", assembly->name);

@@ -57,3 +57,7 @@ const Symbol *write_list(ImageWriter *writer, const Symbol *symbol, SymbolList i
     for (uint32_t i = 0; i < items.count; i++) put_address(data, i * sizeof(void *), items.items[i], 0);
     return symbol;
 }
+
+const Symbol *bytes_symbol(ImageWriter *writer, Bytes bytes) {
+    return bytes.size ? symbol_intern(writer->symbols, (Symbol){.kind = SYMBOL_TEXT, .bytes = bytes}) : NULL;
+}

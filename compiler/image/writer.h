@@ -34,6 +34,9 @@ Data new_data(ImageWriter *writer, const Symbol *symbol, DataKind kind, size_t s
 const Symbol *name_part(ImageWriter *writer, bool *is_new, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+// Constant bytes, shared by content. NULL for none.
+const Symbol *bytes_symbol(ImageWriter *writer, Bytes bytes);
+
 // Each leaves zero for NULL.
 void put_address(Data data, size_t offset, const Symbol *target, size_t addend);
 void put_table(Data data, size_t offset, Type *type);

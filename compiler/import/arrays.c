@@ -74,12 +74,12 @@ Item load_element(Import *import, Type *element, Item array, Item index) {
 static void check_store(Import *import, Item array, Item value) {
     if (value.kind == ITEM_SCALAR && ir_is_constant(value.value, 0)) return;
     Type *element = declared_element(array);
-    if (element && (array.known.exact || table_is_exact(element))) {
-        Type *stored = value.known.type;
-        if (type_is_known(element, KNOWN_OBJECT) || (stored && type_can_cast(stored, element))) return;
-    }
-    array.known.non_null = true;
-    call_helper(import, HELPER_CHECK_ARRAY_STORE, (Item[]){array, value});
+    bool fits = element && (type_is_known(element, KNOWN_OBJECT) ||
+                            (value.known.type && type_can_cast(value.known.type, element)));
+    if (fits && (array.known.exact || table_is_exact(element))) return;
+    IrValue *object = item_value(import, array), *stored = item_as(import, value, IR_REF);
+    ir_emit(&import->builder, IR_CHECK_STORE, IR_VOID, IR_LIST(object, stored))->class_type =
+        fits ? array.known.type : NULL;
 }
 
 static void store_checked(Import *import, Type *element, Item array, IrAddress address, Item value) {

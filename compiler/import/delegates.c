@@ -6,8 +6,11 @@ static IrAddress delegate_field(Import *import, Item delegate, KnownType owner, 
     return instance_field_address(import, core_field(import, known(import, owner), name), delegate);
 }
 
-static IrValue *load_code(Import *import, Item delegate, const char *name) {
-    return ir_load(&import->builder, IR_PTR, delegate_field(import, delegate, KNOWN_DELEGATE, name));
+static IrValue *load_code(Import *import, Method *invoke, Item delegate, const char *name) {
+    IrValue *code = ir_load(&import->builder, IR_PTR, delegate_field(import, delegate, KNOWN_DELEGATE, name));
+    IrValue *target = ir_emit(&import->builder, IR_DELEGATE_TARGET, IR_PTR, IR_LIST(code));
+    target->class_type = invoke->owner;
+    return target;
 }
 
 static void store_code(Import *import, Item delegate, const char *name, IrValue *code) {
@@ -56,14 +59,15 @@ Item invoke_delegate(Import *import, Method *invoke, Item *arguments) {
     arguments[0] =
         item_of(import, ir_load(&import->builder, IR_REF, delegate_field(import, delegate, KNOWN_DELEGATE, "_target")));
     return call_code(import, abi_of_method(&import->importer->shapes, invoke),
-                     load_code(import, delegate, "_methodPtr"), arguments);
+                     load_code(import, invoke, delegate, "_methodPtr"), arguments);
 }
 
 void build_open_thunk(Import *import) {
     Item *arguments = own_arguments(import);
     const Abi *abi = abi_of_signature(&import->importer->shapes, method_signature(import->symbol->method), NULL);
     import->prefixes.is_tail = true;
-    return_item(import, call_code(import, abi, load_code(import, arguments[0], "_methodPtrAux"), arguments + 1));
+    return_item(import, call_code(import, abi, load_code(import, import->symbol->method, arguments[0], "_methodPtrAux"),
+                                  arguments + 1));
 }
 
 // A list has at least one delegate, and the last one's result is the call's.

@@ -49,6 +49,7 @@ static void print_details(FILE *out, const IrValue *value) {
         fprintf(out, " %s %s+%" PRId32, type_names[value->memory_type], alias_names[value->alias], value->offset);
         break;
     case IR_VIRTUAL_TARGET: fprintf(out, " \"%s\"", method_unique_name(value->callee)); break;
+    case IR_DELEGATE_TARGET:
     case IR_IS_INSTANCE:
     case IR_INITIALIZE: fprintf(out, " \"%s\"", type_unique_name(value->class_type)); break;
     case IR_STATIC_ADDRESS: fprintf(out, " \"%s\"", field_unique_name(value->field)); break;

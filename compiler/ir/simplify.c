@@ -15,6 +15,7 @@ bool ir_may_throw(const IrValue *value) {
     case IR_CHECK:
     case IR_ALLOCATE:
     case IR_ALLOCATE_ARRAY:
+    case IR_CHECK_STORE:
     case IR_INITIALIZE:
     case IR_VIRTUAL_TARGET:
     case IR_RESUME: return true;

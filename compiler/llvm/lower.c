@@ -125,6 +125,8 @@ static LLVMValueRef lower_value(Lowering *lowering, const IrValue *value) {
     case IR_UNREACHABLE: return LLVMBuildUnreachable(lowering->builder);
     case IR_VIRTUAL_TARGET:
     case IR_IS_INSTANCE:
+    case IR_DELEGATE_TARGET:
+    case IR_CHECK_STORE:
     case IR_INITIALIZE:
     case IR_STATIC_ADDRESS: break;
     }

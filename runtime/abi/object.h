@@ -65,6 +65,7 @@ enum {
     CILC_TRAIT_ARRAY_INTERFACE = 0x4, // IList<T> or one of its four relatives that vectors implement.
     CILC_TRAIT_SEALED = 0x8,          // Nothing else casts to it: never set on arrays or types with variance.
     CILC_TRAIT_FLAGS_ENUM = 0x10,
+    CILC_TRAIT_MADE_AT_RUN_TIME = 0x20, // Its cast_bits may lack some.
 };
 
 // CilcTypeState.flags (CoreCLR): presets for System.IO.Stream's test of what a subclass overrides.
@@ -194,7 +195,8 @@ struct CilcMethodTable {
         };
     };
     CilcReferenceMap references;
-    const void *slots[]; // The vtable, up to the last slot that is called.
+    const uint8_t *cast_bits; // One for each type that compiled code tests for, set if the test passes.
+    const void *slots[];      // The vtable, up to the last slot that is called.
 };
 
 static_assert(sizeof(CilcObject) == 8, "fields start at 8");

@@ -87,6 +87,8 @@ static void lay_out_array(CilcMethodTable *table, const CilcMethodTable *element
     table->element = element->state->exposed->handle;
     table->interfaces = model->interfaces;
     table->interface_count = model->interface_count;
+    table->traits = CILC_TRAIT_MADE_AT_RUN_TIME;
+    table->cast_bits = model->cast_bits;
     table->dispatch = model->dispatch;
     table->dispatch_mask = model->dispatch_mask;
     for (int i = 0; i < OBJECT_SLOT_COUNT; i++) table->slots[i] = model->slots[i];

@@ -1,0 +1,72 @@
+#include "compiler/analysis/call_plan.h"
+
+enum { MAX_GUESSED_AMONG = 32, LARGEST_LEAF = 24, MAX_LEAF_GUESSES = 3 };
+
+// The target of more than half of the receivers, if there is one (Boyer and Moore's vote); else just some target.
+static const Symbol *commonest_target(Receivers receivers) {
+    const Symbol *leader = NULL;
+    uint32_t lead = 0;
+    EACH (receiver, receivers) {
+        if (!lead) leader = receiver->target;
+        lead = receiver->target == leader ? lead + 1 : lead - 1;
+    }
+    return leader;
+}
+
+static void add_guard(CallPlan *plan, Receiver receiver) {
+    uint32_t place = 0;
+    while (place < plan->guard_count && plan->guards[place].target != receiver.target) place++;
+    for (uint32_t i = plan->guard_count++; i > place; i--) plan->guards[i] = plan->guards[i - 1];
+    plan->guards[place] = receiver;
+}
+
+CallPlan plan_virtual_call(const World *world, Method *method) {
+    Receivers receivers = world_receivers(world, method);
+    if (!receivers.is_complete) return (CallPlan){0};
+    CallPlan plan = {.otherwise = commonest_target(receivers)};
+    EACH (receiver, receivers) {
+        if (receiver->target == plan.otherwise) continue;
+        if (plan.guard_count == MAX_GUARDS - 1) return (CallPlan){0};
+        add_guard(&plan, *receiver);
+    }
+    return plan;
+}
+
+static bool is_own(const Symbol *target) {
+    return !target->method->owner->assembly->is_framework;
+}
+
+static bool is_small_leaf(const IrFunction *function) {
+    uint32_t size = 0;
+    EACH_BLOCK (block, function) {
+        EACH_INSTRUCTION (value, block)
+            if (++size > LARGEST_LEAF || (value->op == IR_CALL && !(value->flags & (IR_PURE | IR_COLD)))) return false;
+    }
+    return !(function->flags & (IR_FUNCTION_NO_INLINE | IR_FUNCTION_NO_RETURN));
+}
+
+// In a recursive structure, half of the calls or more reach leaves, and those cost little more than the call itself.
+// With many leaves, none is likely.
+void guess_receivers(CallPlan *plan, const World *world, Importer *importer, Method *method) {
+    Receivers receivers = world_receivers(world, method);
+    if (plan->otherwise || method->owner->assembly->is_framework || receivers.count > MAX_GUESSED_AMONG) return;
+    EACH (receiver, receivers) {
+        if (!is_small_leaf(import_function(importer, receiver->target))) continue;
+        if (plan->guard_count == MAX_LEAF_GUESSES) {
+            plan->guard_count = 0;
+            return;
+        }
+        add_guard(plan, *receiver);
+    }
+}
+
+CallPlan plan_delegate_call(const World *world, Type *delegate, int32_t offset) {
+    Receivers bound = world_bound_functions(world, delegate, offset);
+    CallPlan plan = {0};
+    EACH (function, bound) {
+        if (bound.count > MAX_GUARDS && !is_own(function->target)) continue;
+        if (plan.guard_count == MAX_GUARDS) return (CallPlan){0};
+        add_guard(&plan, *function);
+    }
+    return plan;
+}

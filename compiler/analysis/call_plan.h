@@ -1,0 +1,20 @@
+// call_plan.h: which targets of a virtual or delegate call are tested for and called directly, so that they can inline.
+#pragma once
+#include "compiler/analysis/world.h"
+
+enum { MAX_GUARDS = 4 };
+
+typedef struct {
+    Receiver guards[MAX_GUARDS]; // Tried in order. Those with the same target are neighbours.
+    uint32_t guard_count;
+    const Symbol *otherwise; // What all other classes run. NULL when they need a vtable or dispatch map.
+} CallPlan;
+
+// `otherwise`, and the guards that go with it, depend on the method alone, so tables can leave the method out.
+CallPlan plan_virtual_call(const World *world, Method *method);
+
+// Adds guesses to a plan that still has to dispatch.
+void guess_receivers(CallPlan *plan, const World *world, Importer *importer, Method *method);
+
+// Guesses among the functions that are stored at that offset of a delegate of the type.
+CallPlan plan_delegate_call(const World *world, Type *delegate, int32_t offset);

@@ -1,0 +1,104 @@
+// Virtual, interface and delegate calls.
+#include <stddef.h>
+
+#include "compiler/analysis/call_plan.h"
+#include "compiler/analysis/expansion.h"
+#include "compiler/import/table_facts.h"
+#include "metadata/types/dispatch.h"
+
+static IrValue *search_dispatch_map(Expansion *expansion, IrValue *table, Method *method) {
+    IrBuilder *builder = &expansion->builder;
+    IrValue *key = ir_constant(builder, IR_I64, (int64_t)table_dispatch_key(method));
+    IrValue *mask = load_constant(builder, IR_I32, table, offsetof(CilcMethodTable, dispatch_mask));
+    IrValue *position = ir_convert(builder, IR_I64, ir_binary_constant(builder, IR_AND, mask, key->integer), false);
+    IrValue *map = load_constant(builder, IR_PTR, table, offsetof(CilcMethodTable, dispatch));
+    IrValue *entry = ir_element(builder, map, position, 1);
+    IrSlot *code = ir_new_scalar_slot(builder, IR_PTR);
+    ir_store_slot(builder, code, load_constant(builder, IR_PTR, entry, offsetof(CilcDispatchEntry, code)));
+    IrValue *held = load_constant(builder, IR_I64, entry, offsetof(CilcDispatchEntry, key));
+    IrBlock *found = begin_if(builder, ir_compare(builder, IR_NE, held, key));
+    ir_store_slot(builder, code,
+                  call_external(expansion, "cilc_resolve_dispatch", IR_PTR, IR_COLD, IR_LIST(table, key)));
+    end_if(builder, found);
+    return ir_load_slot(builder, code);
+}
+
+static IrValue *dispatch(Expansion *expansion, IrValue *object, Method *method) {
+    IrBuilder *builder = &expansion->builder;
+    IrValue *table = ir_load_table(builder, object);
+    int32_t slot = method_slot(method);
+    if (slot == NO_SLOT) return search_dispatch_map(expansion, table, method);
+    return load_constant(builder, IR_PTR, table, offsetof(CilcMethodTable, slots) + (size_t)slot * sizeof(void *));
+}
+
+bool expand_keeps_dispatch(const World *world, Method *method) {
+    return !plan_virtual_call(world, method).otherwise;
+}
+
+// `subject` is an object's header, or a delegate's function.
+static IrValue *test_guard(Expansion *expansion, IrValue *subject, Receiver guard) {
+    IrBuilder *builder = &expansion->builder;
+    IrValue *expected =
+        guard.class ? table_symbol(expansion, IR_HEADER, guard.class) : ir_symbol(builder, IR_PTR, guard.target, 0);
+    return ir_compare(builder, IR_EQ, subject, expected);
+}
+
+IrValue *expand_virtual_target(Expansion *expansion, const IrValue *target) {
+    IrBuilder *builder = &expansion->builder;
+    CallPlan plan = plan_virtual_call(expansion->expander->world, target->callee);
+    if (!plan.otherwise) return dispatch(expansion, target->operands[0], target->callee);
+    IrValue *header = ir_load_header(builder, target->operands[0]),
+            *code = ir_symbol(builder, IR_PTR, plan.otherwise, 0);
+    for (uint32_t i = 0; i < plan.guard_count; i++) {
+        IrValue *matches = test_guard(expansion, header, plan.guards[i]);
+        code = ir_select(builder, matches, ir_symbol(builder, IR_PTR, plan.guards[i].target, 0), code);
+    }
+    return code;
+}
+
+static void call_and_keep_results(Expansion *expansion, const IrValue *call, IrValue *code, IrBlock *after) {
+    IrBuilder *builder = &expansion->builder;
+    IrValue *copy = ir_call(builder, call->signature, code, call->operands + 1), *results[IR_MAX_RESULTS];
+    for (uint32_t i = 0; i < call->signature->result_count; i++) results[i] = ir_result(builder, copy, i);
+    for (uint32_t i = 0; i < call->signature->result_count; i++)
+        ir_store_slot(builder, expansion->result_slots[call->id][i], results[i]);
+    ir_jump(builder, after);
+}
+
+static CallPlan plan_for(const Expander *expander, const IrValue *target) {
+    if (target->op == IR_DELEGATE_TARGET)
+        return plan_delegate_call(expander->world, target->class_type, target->operands[0]->offset);
+    CallPlan plan = plan_virtual_call(expander->world, target->callee);
+    guess_receivers(&plan, expander->world, expander->importer, target->callee);
+    return plan;
+}
+
+bool expand_guarded_call(Expansion *expansion, const IrValue *call, const IrValue *target) {
+    IrBuilder *builder = &expansion->builder;
+    if (!expansion->expander->optimize || (builder->function->flags & IR_FUNCTION_COLD) || (call->flags & IR_TAIL))
+        return false;
+    CallPlan plan = plan_for(expansion->expander, target);
+    if (!plan.guard_count) return false;
+
+    IrSlot **slots = expansion->result_slots[call->id] = ARENA_ARRAY(&expansion->scratch, IrSlot *, IR_MAX_RESULTS);
+    for (uint32_t i = 0; i < call->signature->result_count; i++)
+        slots[i] = ir_new_scalar_slot(builder, call->signature->results[i]);
+    bool is_delegate = target->op == IR_DELEGATE_TARGET;
+    IrValue *subject = is_delegate ? target->operands[0] : ir_load_header(builder, target->operands[0]);
+    IrBlock *after = ir_new_block(builder, builder->block->region);
+    for (uint32_t i = 0; i < plan.guard_count;) {
+        const Symbol *function = plan.guards[i].target;
+        IrValue *matches = ir_constant(builder, IR_I32, 0);
+        for (; i < plan.guard_count && plan.guards[i].target == function; i++)
+            matches = ir_binary(builder, IR_OR, matches, test_guard(expansion, subject, plan.guards[i]));
+        IrBlock *next = begin_if(builder, matches);
+        call_and_keep_results(expansion, call, ir_symbol(builder, IR_PTR, function, 0), after);
+        ir_start_block(builder, next);
+    }
+    IrValue *rest = plan.otherwise ? ir_symbol(builder, IR_PTR, plan.otherwise, 0)
+                    : is_delegate  ? subject
+                                   : dispatch(expansion, target->operands[0], target->callee);
+    call_and_keep_results(expansion, call, rest, after);
+    ir_start_block(builder, after);
+    return true;
+}
