@@ -1,5 +1,8 @@
 #include "compiler/analysis/call_plan.h"
 
+// A row of predicted comparisons is as fast as a predicted indirect call, and some processors and hypervisors predict
+// only an indirect call's last target. Only size speaks against it, so the program's own methods get the longest rows.
+enum { MAX_FRAMEWORK_GUARDS = 3, MAX_DELEGATE_GUARDS = 4 };
 enum { MAX_GUESSED_AMONG = 32, LARGEST_LEAF = 24, MAX_LEAF_GUESSES = 3 };
 
 // The target of more than half of the receivers, if there is one (Boyer and Moore's vote); else just some target.
@@ -23,10 +26,11 @@ static void add_guard(CallPlan *plan, Receiver receiver) {
 CallPlan plan_virtual_call(const World *world, Method *method) {
     Receivers receivers = world_receivers(world, method);
     if (!receivers.is_complete) return (CallPlan){0};
+    uint32_t limit = method->owner->assembly->is_framework ? MAX_FRAMEWORK_GUARDS : MAX_GUARDS;
     CallPlan plan = {.otherwise = commonest_target(receivers)};
     EACH (receiver, receivers) {
         if (receiver->target == plan.otherwise) continue;
-        if (plan.guard_count == MAX_GUARDS - 1) return (CallPlan){0};
+        if (plan.guard_count == limit) return (CallPlan){0};
         add_guard(&plan, *receiver);
     }
     return plan;
@@ -45,10 +49,21 @@ static bool is_small_leaf(const IrFunction *function) {
     return !(function->flags & (IR_FUNCTION_NO_INLINE | IR_FUNCTION_NO_RETURN));
 }
 
+// Leaves go first in a row, in the order that they had.
+static void put_leaves_first(CallPlan *plan, Importer *importer) {
+    CallPlan sorted = {.otherwise = plan->otherwise};
+    for (int wants_leaf = 1; wants_leaf >= 0; wants_leaf--)
+        for (uint32_t i = 0; i < plan->guard_count; i++)
+            if (is_small_leaf(import_function(importer, plan->guards[i].target)) == wants_leaf)
+                add_guard(&sorted, plan->guards[i]);
+    *plan = sorted;
+}
+
 // In a recursive structure, half of the calls or more reach leaves, and those cost little more than the call itself.
 // With many leaves, none is likely.
 void guess_receivers(CallPlan *plan, const World *world, Importer *importer, Method *method) {
     Receivers receivers = world_receivers(world, method);
+    put_leaves_first(plan, importer);
     if (plan->otherwise || method->owner->assembly->is_framework || receivers.count > MAX_GUESSED_AMONG) return;
     EACH (receiver, receivers) {
         if (!is_small_leaf(import_function(importer, receiver->target))) continue;
@@ -64,8 +79,8 @@ CallPlan plan_delegate_call(const World *world, Type *delegate, int32_t offset) 
     Receivers bound = world_bound_functions(world, delegate, offset);
     CallPlan plan = {0};
     EACH (function, bound) {
-        if (bound.count > MAX_GUARDS && !is_own(function->target)) continue;
-        if (plan.guard_count == MAX_GUARDS) return (CallPlan){0};
+        if (bound.count > MAX_DELEGATE_GUARDS && !is_own(function->target)) continue;
+        if (plan.guard_count == MAX_DELEGATE_GUARDS) return (CallPlan){0};
         add_guard(&plan, *function);
     }
     return plan;

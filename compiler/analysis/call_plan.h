@@ -2,7 +2,7 @@
 #pragma once
 #include "compiler/analysis/world.h"
 
-enum { MAX_GUARDS = 4 };
+enum { MAX_GUARDS = 7 };
 
 typedef struct {
     Receiver guards[MAX_GUARDS]; // Tried in order. Those with the same target are neighbours.
@@ -13,7 +13,7 @@ typedef struct {
 // `otherwise`, and the guards that go with it, depend on the method alone, so tables can leave the method out.
 CallPlan plan_virtual_call(const World *world, Method *method);
 
-// Adds guesses to a plan that still has to dispatch.
+// Puts the likeliest guards first, or adds guesses to a plan that still has to dispatch.
 void guess_receivers(CallPlan *plan, const World *world, Importer *importer, Method *method);
 
 // Guesses among the functions that are stored at that offset of a delegate of the type.

@@ -91,7 +91,8 @@ bool expand_guarded_call(Expansion *expansion, const IrValue *call, const IrValu
         IrValue *matches = ir_constant(builder, IR_I32, 0);
         for (; i < plan.guard_count && plan.guards[i].target == function; i++)
             matches = ir_binary(builder, IR_OR, matches, test_guard(expansion, subject, plan.guards[i]));
-        IrBlock *next = begin_if(builder, matches);
+        IrBlock *test = builder->block, *next = begin_if(builder, matches);
+        test->last->likelihood = 1 / (float)(plan.guard_count - i + 2);
         call_and_keep_results(expansion, call, ir_symbol(builder, IR_PTR, function, 0), after);
         ir_start_block(builder, next);
     }

@@ -79,16 +79,24 @@ static Item call_runtime_function(Import *import, const Abi *abi, const Symbol *
     return result;
 }
 
-// The framework's instance methods take `this` on trust, so their callers check it.
-static void check_this(Import *import, Method *method, Item *self) {
-    if (!method_signature(method)->has_this || !method->owner->assembly->is_framework) return;
-    if (type_is_value_type(method->owner)) {
-        if (self->kind != ITEM_ADDRESS) *self = item_address(item_dereference(import, *self));
-    } else if (!self->known.non_null) {
+static bool may_be_null(Import *import, Item self) {
+    bool is_address = self.kind == ITEM_ADDRESS || (self.kind == ITEM_SCALAR && self.value->type != IR_REF);
+    return !self.known.non_null && !(is_address && (self.known.trusted || import->trusts_addresses));
+}
+
+// Methods take `this` on trust, but `call` may pass null (ECMA-335 III.3.19). The program's own methods have a second
+// body for that, which checks where it is used. The framework's all use it, so there the caller checks.
+static const Symbol *choose_body(Import *import, Method *method, Item *self) {
+    Symbol body = {.kind = SYMBOL_METHOD, .method = method};
+    if (!method_signature(method)->has_this || !may_be_null(import, *self)) return symbol_intern(import->symbols, body);
+    if (method->owner->assembly->is_framework) {
         *self = item_settle(import, *self);
         check_not_null(import, *self);
         self->known.non_null = true;
+    } else {
+        body.index = BODY_FOR_NULL_THIS;
     }
+    return symbol_intern(import->symbols, body);
 }
 
 static Item call_directly(Import *import, Method *method, Item *arguments) {
@@ -101,13 +109,13 @@ static Item call_directly(Import *import, Method *method, Item *arguments) {
     const Symbol *function = overlay_extern(import, method);
     if (function) return call_runtime_function(import, abi, function, arguments);
 
-    check_this(import, method, arguments);
-    const IrFunction *callee = import_early(import, method);
+    const Symbol *body = choose_body(import, method, arguments);
+    const IrFunction *callee = import_early(import, body);
     Lowered lowered = lower_arguments(import, abi, arguments);
     IrValue *results[IR_MAX_RESULTS];
     if (callee && inline_call(import, callee, lowered.values, lowered.needs_no_check, results))
         return lift_result(import, abi, &lowered, results);
-    IrValue *code = ir_symbol(&import->builder, IR_PTR, symbol_of_method(import->symbols, SYMBOL_METHOD, method), 0);
+    IrValue *code = ir_symbol(&import->builder, IR_PTR, body, 0);
     bool only_throws = callee && (callee->flags & IR_FUNCTION_NO_RETURN);
     return emit_call(import, abi, code, &lowered, only_throws ? IR_NO_RETURN | IR_COLD : 0);
 }
@@ -224,8 +232,9 @@ Method *resolve_static_virtual(Import *import, Type *type, Method *method) {
 Item address_of_method(Import *import, Method *method) {
     bool is_callback = (method->flags & METHOD_STATIC) &&
                        method_has_attribute(method, "System.Runtime.InteropServices.UnmanagedCallersOnlyAttribute");
-    const Symbol *symbol = symbol_of_method(import->symbols, is_callback ? SYMBOL_NATIVE_ENTRY : SYMBOL_METHOD, method);
-    return item_of(import, ir_symbol(&import->builder, IR_PTR, symbol, 0));
+    Symbol code = {.kind = is_callback ? SYMBOL_NATIVE_ENTRY : SYMBOL_METHOD, .method = method};
+    if (method_signature(method)->has_this && !method->owner->assembly->is_framework) code.index = BODY_FOR_NULL_THIS;
+    return item_of(import, ir_symbol(&import->builder, IR_PTR, symbol_intern(import->symbols, code), 0));
 }
 
 Item address_of_virtual(Import *import, Method *method, Item object) {
@@ -255,8 +264,7 @@ Item *own_arguments(Import *import) {
     }
     Method *method = import->symbol->method;
     if (method && import->symbol->kind != SYMBOL_FILTER && method_signature(method)->has_this) {
-        bool is_thunk = import->symbol->kind != SYMBOL_METHOD && import->symbol->kind != SYMBOL_SYNCHRONIZED;
-        arguments[0].known.non_null = is_thunk || method->owner->assembly->is_framework;
+        arguments[0].known.non_null = import->symbol->index != BODY_FOR_NULL_THIS;
         // SZArrayHelper's `this` is an array.
         if (type_is_known(method->owner, KNOWN_SZ_ARRAY_HELPER)) arguments[0].known.type = NULL;
     }

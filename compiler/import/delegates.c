@@ -36,8 +36,8 @@ Item construct_delegate(Import *import, Type *type, Item target, Item function) 
         if (!open && signature->has_this && !target.known.non_null)
             ir_check(builder, object, IR_NEGATED, import_helper(import->importer, HELPER_THROW_NULL_DELEGATE_TARGET), 0,
                      NULL);
-        if (!open && signature->has_this && type_is_value_type(method->owner))
-            code = code_of(import, SYMBOL_UNBOXING_THUNK, method);
+        if (!open && signature->has_this && code->op == IR_SYMBOL)
+            code = code_of(import, type_is_value_type(method->owner) ? SYMBOL_UNBOXING_THUNK : SYMBOL_METHOD, method);
     } else {
         is_open = ir_compare_constant(builder, IR_EQ, object, 0);
     }

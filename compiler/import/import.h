@@ -96,7 +96,7 @@ _Noreturn void import_abandon(Import *import);
 _Noreturn void import_invalid(Import *import);
 
 // The IR of a small callee, to fold into its caller. NULL when it is not worth having yet.
-const IrFunction *import_early(Import *import, Method *callee);
+const IrFunction *import_early(Import *import, const Symbol *callee);
 Method *import_resolve_virtual(Importer *importer, Type *type, Method *method, Failure *failure);
 bool import_setting(Importer *importer, const char *name, bool *value);
 

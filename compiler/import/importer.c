@@ -316,10 +316,9 @@ static bool may_fold(Importer *importer, Method *method) {
     return size <= (is_getter || is_generic_wrapper ? GETTER : last == THROW_ENCODING ? THROWER : SMALL);
 }
 
-const IrFunction *import_early(Import *import, Method *callee) {
+const IrFunction *import_early(Import *import, const Symbol *symbol) {
     Importer *importer = import->importer;
-    if (!may_fold(importer, callee)) return NULL;
-    const Symbol *symbol = symbol_of_method(import->symbols, SYMBOL_METHOD, callee);
+    if (!may_fold(importer, symbol->method)) return NULL;
     void *cached = map_get(&importer->functions, MAP_KEY(symbol, 0));
     if (cached) return cached == importer ? NULL : cached;
     return importer->nesting < MAX_NESTING ? import_function(importer, symbol) : NULL;

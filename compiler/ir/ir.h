@@ -130,6 +130,7 @@ struct IrValue {
         struct {
             IrBlock **targets;
             uint32_t target_count;
+            float likelihood; // That a branch takes its first target; 0 when unknown.
         };
     };
 };

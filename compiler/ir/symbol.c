@@ -53,7 +53,8 @@ static const char *plain_name(Arena *arena, const Symbol *symbol) {
     const char *type = symbol->type ? type_unique_name(symbol->type) : NULL;
     const char *field = symbol->field ? field_unique_name(symbol->field) : NULL;
     switch (symbol->kind) {
-    case SYMBOL_METHOD: return method;
+    case SYMBOL_METHOD:
+        return symbol->index == BODY_FOR_NULL_THIS ? arena_printf(arena, "nullable:%s", method) : method;
     case SYMBOL_FILTER: return arena_printf(arena, "filter%" PRIu32 ":%s", symbol->index, method);
     case SYMBOL_SYNCHRONIZED: return arena_printf(arena, "locked:%s", method);
     case SYMBOL_UNBOXING_THUNK: return arena_printf(arena, "unbox:%s", method);

@@ -4,8 +4,8 @@
 
 typedef enum {
     // Code. Each has an IrFunction.
-    SYMBOL_METHOD,
-    SYMBOL_FILTER,          // The filter of clause `index` of the method.
+    SYMBOL_METHOD, // With an `index` of BODY_FOR_NULL_THIS, the body that does not assume that `this` is not null.
+    SYMBOL_FILTER, // The filter of clause `index` of the method.
     SYMBOL_SYNCHRONIZED,    // The body of a synchronized method, without its lock.
     SYMBOL_UNBOXING_THUNK,  // Calls a value type's method on a boxed `this`.
     SYMBOL_NATIVE_ENTRY,    // Lets native code call the method.
@@ -29,6 +29,8 @@ typedef enum {
     SYMBOL_NATIVE_CELL,          // Caches the address of a P/Invoke's function.
     SYMBOL_IMAGE_PART,           // What only other data refers to, under the name `text`.
 } SymbolKind;
+
+enum { BODY_FOR_NULL_THIS = 1 };
 
 typedef struct Symbol {
     SymbolKind kind;

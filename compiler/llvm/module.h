@@ -36,6 +36,7 @@ enum { HEADER_ADDRESS_SPACE = 271 };
     X(NO_UNDEF, "noundef")                                                                                             \
     X(NON_NULL, "nonnull")                                                                                             \
     X(RANGE, "range")                                                                                                  \
+    X(PROFILE, "prof")                                                                                                 \
     X(TBAA, "tbaa")
 
 #define X(id, name) ATTRIBUTE_##id,
