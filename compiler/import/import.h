@@ -282,5 +282,5 @@ bool call_intrinsic(Import *import, Method *method, Item *arguments, Item *resul
 
 void import_il(Import *import);
 
-// Records that the variable which an item came from is not null.
+// Records that an item is not null, for its variable and for its copies on the stack.
 void learn_non_null(Import *import, Item item);

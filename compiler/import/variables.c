@@ -166,10 +166,11 @@ Item address_of_variable(Import *import, Variable *variable) {
 
 void learn_non_null(Import *import, Item item) {
     Flow *flow = import->flow;
-    if (!flow || !item.variable) return;
-    flow->facts[flow->variables[item.variable - 1].fact].known.non_null = true;
+    if (!flow || item.kind != ITEM_SCALAR) return;
+    if (item.variable) flow->facts[flow->variables[item.variable - 1].fact].known.non_null = true;
     for (uint32_t i = 0; i < flow->depth; i++)
-        if (flow->stack[i].variable == item.variable) flow->stack[i].known.non_null = true;
+        if (flow->stack[i].kind == ITEM_SCALAR && flow->stack[i].value == item.value)
+            flow->stack[i].known.non_null = true;
 }
 
 void forget_variables_stored_from(Import *import, uint32_t offset) {

@@ -5,6 +5,9 @@
 // Turns the small objects that never leave the function into stack slots. True when there were any.
 bool move_objects_to_stack(Module *module, LLVMValueRef function);
 
+// Makes plain the reference stores that need no barrier because their object is newer than their value.
+void drop_barriers_into_fresh_objects(Module *module, LLVMValueRef function);
+
 // Adds what the collector relies on and an optimiser would undo: barriers, the choice of allocator, and uses that keep
 // an object visible while only derived addresses are in use. The fast paths are left as calls, to be inlined.
 void add_collector_code(Module *module, LLVMValueRef function);

@@ -48,7 +48,10 @@ static bool optimize(Module *module) {
 static bool run_late_passes(Module *module) {
     if (!runtime_declare(module)) return false;
     ValueList functions = definitions_of(module);
-    EACH (function, functions) add_collector_code(module, *function);
+    EACH (function, functions) {
+        drop_barriers_into_fresh_objects(module, *function);
+        add_collector_code(module, *function);
+    }
     if (module->effort == EFFORT_SPEED &&
         !(runtime_define_fast_paths(module) && run_passes(module, NULL, "always-inline")))
         return false;
