@@ -13,6 +13,7 @@ struct Compilation {
     Arena arena;
     CompilationOptions options;
     SymbolTable *symbols;
+    Evaluator *evaluator;
     Importer *importer;
     World *world;
     ProgramImage image;
@@ -50,6 +51,11 @@ static void dump_function(const Compilation *compilation, const IrFunction *func
     const char *reason;
     const Symbol *cause = world_cause(compilation->world, function->symbol, &reason);
     if (cause) fprintf(compilation->options.ir_dump, "# \"%s\" %s\n", cause->name, reason);
+    Method *method = function->symbol->method;
+    const char *obstacle = method && strcmp(method->name, ".cctor") == 0
+                               ? evaluator_obstacle(compilation->evaluator, method->owner)
+                               : NULL;
+    if (obstacle) fprintf(compilation->options.ir_dump, "# left to run time: it %s\n", obstacle);
     ir_print(compilation->options.ir_dump, function);
 }
 
@@ -73,12 +79,17 @@ static bool compile(Compilation *compilation, Failure *failure) {
                                .entry_point = options->entry_point,
                                .settings = with_defaults(&compilation->arena, options->settings),
                                .cpu_level = options->cpu_level};
+    compilation->evaluator = evaluator_create(&program, failure);
+    if (!compilation->evaluator) return false;
+    program.build_time = evaluator_values(compilation->evaluator);
     compilation->importer = importer_create(&program, failure);
-    if (compilation->importer) compilation->world = world_analyze(compilation->importer, &program, failure);
+    if (compilation->importer)
+        compilation->world = world_analyze(compilation->importer, compilation->evaluator, &program, failure);
     if (!compilation->world) return false;
     compilation->image = build_image(&(ImageSources){.arena = &compilation->arena,
                                                      .program = &program,
                                                      .importer = compilation->importer,
+                                                     .evaluator = compilation->evaluator,
                                                      .world = compilation->world,
                                                      .function_of = finish_function,
                                                      .context = compilation});
@@ -101,6 +112,7 @@ const ProgramImage *compilation_image(const Compilation *compilation) {
 void compilation_destroy(Compilation *compilation) {
     if (compilation->world) world_destroy(compilation->world);
     if (compilation->importer) importer_destroy(compilation->importer);
+    if (compilation->evaluator) evaluator_destroy(compilation->evaluator);
     symbol_table_destroy(compilation->symbols);
     arena_release(&compilation->arena);
     free(compilation);

@@ -52,6 +52,7 @@ typedef enum { FEATURE_NEW_ARRAY_TYPES, FEATURE_CREATE_BY_TYPE, FEATURE_INITIALI
 struct World {
     Arena arena;
     Importer *importer;
+    Evaluator *evaluator;
     TypeSystem *types;
     SymbolTable *symbols;
     Map edges, uses, calls, bound_functions, generic_virtual_counts;
@@ -290,15 +291,19 @@ static void cast_to(World *world, Type *type) {
     reach_table(world, type, "casts to");
 }
 
+static void bind_function(World *world, Type *class, int32_t offset, const Symbol *function) {
+    MapKey key = MAP_KEY(class, offset);
+    ReceiverList *list = map_get(&world->bound_functions, key);
+    if (!list) map_put(&world->arena, &world->bound_functions, key, list = ARENA_NEW(&world->arena, ReceiverList));
+    if (map_add(&world->arena, &world->bound_functions, MAP_KEY(list, function)))
+        VEC_PUSH(&world->arena, *list, (Receiver){NULL, function});
+}
+
 // A delegate's constructor is expanded in place, so its function is a symbol that is stored in a fresh object.
 static void note_binding(World *world, const IrValue *store) {
     const IrValue *object = store->operands[0], *function = store->operands[1];
     if (object->op != IR_ALLOCATE || function->op != IR_SYMBOL || !symbol_is_code(function->symbol)) return;
-    MapKey key = MAP_KEY(object->operands[0]->symbol->type, store->offset);
-    ReceiverList *list = map_get(&world->bound_functions, key);
-    if (!list) map_put(&world->arena, &world->bound_functions, key, list = ARENA_NEW(&world->arena, ReceiverList));
-    if (map_add(&world->arena, &world->bound_functions, MAP_KEY(list, function->symbol)))
-        VEC_PUSH(&world->arena, *list, (Receiver){NULL, function->symbol});
+    bind_function(world, object->operands[0]->symbol->type, store->offset, function->symbol);
 }
 
 static void visit_instruction(World *world, const IrValue *value) {
@@ -315,6 +320,7 @@ static void visit_instruction(World *world, const IrValue *value) {
     case IR_ALLOCATE_ARRAY: construct(world, value->operands[0]->symbol->type); break;
     case IR_VIRTUAL_TARGET: call_virtually(world, value->callee); break;
     case IR_INITIALIZE: reach_static_constructor(world, value->class_type); break;
+    case IR_STATIC_ADDRESS: reach(world, symbol_of_field(world->symbols, SYMBOL_STATIC, value->field), "uses"); break;
     case IR_IS_INSTANCE: cast_to(world, value->class_type); break;
     case IR_CHECK_STORE:
         reach(world, import_helper(world->importer, HELPER_CHECK_ARRAY_STORE), "calls");
@@ -339,12 +345,28 @@ static void visit_function(World *world, const Symbol *symbol) {
     }
 }
 
+static void visit_contents(World *world, const DataObject *contents) {
+    if (!contents) return;
+    EACH (relocation, contents->relocations) {
+        if (contents->symbol->type && symbol_is_code(relocation->target))
+            bind_function(world, contents->symbol->type, (int32_t)relocation->offset, relocation->target);
+        if (relocation->kind == RELOCATION_HEADER)
+            construct(world, relocation->target->type);
+        else if (relocation->target->kind == SYMBOL_METHOD_TABLE)
+            reach_table(world, relocation->target->type, "holds");
+        else
+            reach(world, relocation->target, "holds");
+    }
+}
+
 static void visit_symbol(World *world, const Symbol *symbol) {
     world->current = symbol;
     if (symbol_is_code(symbol)) visit_function(world, symbol);
     switch (symbol->kind) {
     case SYMBOL_METHOD_TABLE: visit_table(world, symbol->type); break;
     case SYMBOL_SINGLETON: construct(world, symbol->type); break;
+    case SYMBOL_STATIC:
+    case SYMBOL_OBJECT: visit_contents(world, evaluator_contents(world->evaluator, symbol)); break;
     case SYMBOL_TYPE_STATE:
         reach_table(world, symbol->type, "describes");
         VEC_PUSH(&world->arena, world->reflected, use_of(world, symbol->type));
@@ -409,10 +431,11 @@ static void assign_cast_bits(World *world) {
     }
 }
 
-World *world_analyze(Importer *importer, const ImporterOptions *options, Failure *failure) {
+World *world_analyze(Importer *importer, Evaluator *evaluator, const ImporterOptions *options, Failure *failure) {
     World *world = calloc(1, sizeof *world);
     if (!world) abort();
-    *world = (World){.importer = importer, .types = options->types, .symbols = options->symbols};
+    *world =
+        (World){.importer = importer, .evaluator = evaluator, .types = options->types, .symbols = options->symbols};
     if (!reach_roots(world, options->overlay, failure)) {
         world_destroy(world);
         return NULL;

@@ -2,12 +2,12 @@
 //
 // Every closed-world fact comes through this interface, so that an open world has one place to withhold them.
 #pragma once
-#include "compiler/import/importer.h"
+#include "compiler/evaluate/evaluator.h"
 
 typedef struct World World;
 
 // Reaches the runtime's exports and all that follows from them.
-World *world_analyze(Importer *importer, const ImporterOptions *options, Failure *failure);
+World *world_analyze(Importer *importer, Evaluator *evaluator, const ImporterOptions *options, Failure *failure);
 void world_destroy(World *world);
 
 // The symbol that first led to this one, and how. NULL for a root, and for what is not reachable.

@@ -62,7 +62,16 @@ static void write_class_init(ImageWriter *writer, const Symbol *symbol) {
     put_table(data, offsetof(CilcClassInit, table), symbol->type);
 }
 
+static bool write_evaluated(ImageWriter *writer, const Symbol *symbol) {
+    const DataObject *contents = evaluator_contents(writer->sources.evaluator, symbol);
+    if (!contents) return false;
+    *new_data(writer, symbol, contents->kind, 0).object = *contents;
+    EACH (relocation, contents->relocations) need_symbol(writer, relocation->target);
+    return true;
+}
+
 static void define(ImageWriter *writer, const Symbol *symbol) {
+    if (write_evaluated(writer, symbol)) return;
     switch (symbol->kind) {
     case SYMBOL_METHOD_TABLE: write_method_table(writer, symbol); break;
     case SYMBOL_TYPE_STATE: write_type_state(writer, symbol); break;

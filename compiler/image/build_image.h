@@ -7,6 +7,7 @@ typedef struct {
     Arena *arena;
     const ImporterOptions *program;
     Importer *importer;
+    Evaluator *evaluator;
     const World *world;
 
     // Gives a code symbol's expanded IR. It is asked once for each.

@@ -16,42 +16,6 @@ static bool is_array(const Type *type) {
     return type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY;
 }
 
-static bool has_own_handle(const Type *type) {
-    return type->kind != TYPE_NAMED && !is_array(type);
-}
-
-static uint32_t category(Type *type) {
-    if (is_array(type)) return type->kind == TYPE_VECTOR ? CILC_TABLE_VECTOR : CILC_TABLE_ARRAY;
-    if (type_is_interface(type)) return CILC_TABLE_INTERFACE;
-    if (!type_is_value_type(type)) return CILC_TABLE_CLASS;
-    if (type_is_enum(type)) return CILC_TABLE_ENUM;
-    if (type_is_primitive(type) || type_is_known(type, KNOWN_VOID)) return CILC_TABLE_PRIMITIVE;
-    return type_nullable_argument(type) && !type->is_open ? CILC_TABLE_NULLABLE : CILC_TABLE_STRUCT;
-}
-
-static OffsetList references_of(Type *type) {
-    static const uint32_t start = 0;
-    if (type->is_open || has_own_handle(type)) return (OffsetList){0};
-    if (!is_array(type)) return type_reference_offsets(type);
-    if (type_is_reference(type->element)) return (OffsetList){&start, 1};
-    return type_is_value_type(type->element) ? type_reference_offsets(type->element) : (OffsetList){0};
-}
-
-static uint32_t table_flags(Type *type) {
-    uint32_t flags = category(type) | (type->is_open ? CILC_TABLE_OPEN : 0) |
-                     (references_of(type).count ? CILC_TABLE_HAS_REFERENCES : 0);
-    uint32_t component_size = table_component_size(type);
-    if (component_size) return flags | CILC_TABLE_HAS_COMPONENT_SIZE | component_size;
-    if (type->kind != TYPE_NAMED) return flags;
-    if (type->arguments.count)
-        flags |= type->definition == type ? CILC_TABLE_GENERIC_DEFINITION : CILC_TABLE_INSTANTIATION;
-    if (table_has_variance(type)) flags |= CILC_TABLE_HAS_VARIANCE;
-    if (type_default_constructor(type->definition)) flags |= CILC_TABLE_HAS_DEFAULT_CONSTRUCTOR;
-    if (type_is_byref_like(type)) flags |= CILC_TABLE_BYREF_LIKE;
-    if (!type->is_open && type_finalizer(type)) flags |= CILC_TABLE_HAS_FINALIZER;
-    return flags;
-}
-
 static uint8_t table_traits(Type *type) {
     if (type->kind != TYPE_NAMED) return 0;
     return (type_can_cast(type, known_type(type->system, KNOWN_CRITICAL_FINALIZER_OBJECT))
@@ -161,7 +125,7 @@ static const Symbol *write_reference_runs(ImageWriter *writer, Type *type, Offse
 }
 
 static void put_references(Data data, Type *type) {
-    OffsetList offsets = references_of(type);
+    OffsetList offsets = table_references(type);
     if (offsets.count && offsets.items[offsets.count - 1] >= BITMAP_WORDS * sizeof(void *)) {
         put_address(data, offsetof(CilcMethodTable, references), write_reference_runs(data.writer, type, offsets), 0);
         return;
@@ -189,7 +153,7 @@ static void put_interfaces(Data data, Type *type) {
 
 static void put_handle(Data data, size_t offset, Type *type) {
     const Symbol *state = symbol_of_type(data.writer->symbols, SYMBOL_TYPE_STATE, type);
-    if (has_own_handle(type))
+    if (table_has_own_handle(type))
         put_address(data, offset, state, offsetof(CilcTypeRecord, state.table) + CILC_HANDLE_TAG);
     else
         put_table(data, offset, type);
@@ -225,7 +189,7 @@ void write_method_table(ImageWriter *writer, const Symbol *symbol) {
                 offsetof(CilcTypeRecord, state));
     put_address(data, offsetof(CilcMethodTable, info), info, 0);
     if (is_array(type)) put_handle(data, offsetof(CilcMethodTable, element), type->element);
-    if (category(type) == CILC_TABLE_NULLABLE)
+    if (table_category(type) == CILC_TABLE_NULLABLE)
         put_nullable(data, type, info);
     else
         put_interfaces(data, type);

@@ -29,7 +29,7 @@ IrValue *array_length(Import *import, Item array) {
     if (object->op == IR_ALLOCATE_ARRAY) return ir_convert(builder, IR_I32, object->operands[1], true);
     if (object->op == IR_SYMBOL && object->symbol->kind == SYMBOL_STRING)
         return ir_constant(builder, IR_I32, object->symbol->bytes.size / sizeof(uint16_t));
-    return ir_load(builder, IR_I32, ir_at(object, offsetof(CilcArray, length), ALIAS_LENGTH));
+    return load_fixed(import, IR_I32, ir_at(object, offsetof(CilcArray, length), ALIAS_LENGTH));
 }
 
 IrValue *checked_index(Import *import, Item index, IrValue *length) {
@@ -130,8 +130,7 @@ Item construct_array(Import *import, Method *constructor, Item *arguments) {
 
 // Bounds never change once an array is visible, and nothing else is read from their place.
 static IrValue *load_bound(Import *import, IrValue *array, uint32_t position) {
-    return ir_load(&import->builder, IR_I32,
-                   ir_at(array, sizeof(CilcArray) + position * sizeof(int32_t), ALIAS_RUNTIME));
+    return load_fixed(import, IR_I32, ir_at(array, sizeof(CilcArray) + position * sizeof(int32_t), ALIAS_RUNTIME));
 }
 
 // An array of one dimension may be a vector, which has no bounds. Its table's base size tells.

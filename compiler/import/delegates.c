@@ -7,7 +7,8 @@ static IrAddress delegate_field(Import *import, Item delegate, KnownType owner, 
 }
 
 static IrValue *load_code(Import *import, Method *invoke, Item delegate, const char *name) {
-    IrValue *code = ir_load(&import->builder, IR_PTR, delegate_field(import, delegate, KNOWN_DELEGATE, name));
+    IrValue *code = load_fixed(import, IR_PTR, delegate_field(import, delegate, KNOWN_DELEGATE, name));
+    if (code->op == IR_SYMBOL) return code;
     IrValue *target = ir_emit(&import->builder, IR_DELEGATE_TARGET, IR_PTR, IR_LIST(code));
     target->class_type = invoke->owner;
     return target;
@@ -57,7 +58,7 @@ Item invoke_delegate(Import *import, Method *invoke, Item *arguments) {
     Item delegate = item_of(import, check_not_null(import, arguments[0]));
     delegate.known.non_null = true;
     arguments[0] =
-        item_of(import, ir_load(&import->builder, IR_REF, delegate_field(import, delegate, KNOWN_DELEGATE, "_target")));
+        item_of(import, load_fixed(import, IR_REF, delegate_field(import, delegate, KNOWN_DELEGATE, "_target")));
     return call_code(import, abi_of_method(&import->importer->shapes, invoke),
                      load_code(import, invoke, delegate, "_methodPtr"), arguments);
 }

@@ -215,6 +215,17 @@ void initialize_type(Import *import, Type *type);
 // What calling the method triggers before its body runs.
 void initialize_for_method(Import *import, Method *method);
 
+// constants.c
+
+// What an evaluated static or object starts with, or NULL.
+IrValue *image_constant(Import *import, const Symbol *symbol, uint32_t offset, IrType memory_type);
+
+// Loads a part of an object that is fixed once the object is made, which in one of the image is a constant.
+IrValue *load_fixed(Import *import, IrType memory_type, IrAddress address);
+
+// False unless the field is readonly, and its value known.
+bool fold_static_field(Import *import, Field *field, Item *result);
+
 // casts.c
 
 Item box_value(Import *import, Type *type, Item value);

@@ -105,7 +105,9 @@ Method *import_static_constructor(Importer *importer, Type *type) {
         uint32_t size;
         uint8_t last;
         bool is_empty = !constructor || (peek_body(importer, constructor, &size, &last) && size == 1);
-        answer = is_empty ? (void *)importer : constructor;
+        const BuildTimeValues *values = &importer->options.build_time;
+        bool has_run = !is_empty && values->evaluate && values->evaluate(values->context, type);
+        answer = is_empty || has_run ? (void *)importer : constructor;
         map_put(&importer->arena, &importer->static_constructors, MAP_KEY(type, 0), answer);
     }
     pthread_mutex_unlock(&importer->lock);

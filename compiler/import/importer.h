@@ -14,12 +14,28 @@ typedef struct {
 } Settings;
 
 typedef struct {
+    const Symbol *symbol; // NULL for a number.
+    int64_t bits;         // As IR_CONSTANT holds them, or the symbol's addend.
+} BuildTimeValue;
+
+// The results of static constructors that ran at build time. With no functions, all are left to run time. Both are
+// called under the importer's lock.
+typedef struct {
+    void *context;
+    // True if the type's static constructor has run.
+    bool (*evaluate)(void *context, Type *type);
+    // What a SYMBOL_STATIC or SYMBOL_OBJECT holds when the program starts. False if that is not known.
+    bool (*read)(void *context, const Symbol *symbol, uint32_t offset, IrType memory_type, BuildTimeValue *value);
+} BuildTimeValues;
+
+typedef struct {
     TypeSystem *types;
     SymbolTable *symbols;
     Assembly *overlay;
     Method *entry_point;
     Settings settings;
     uint32_t cpu_level;
+    BuildTimeValues build_time;
 } ImporterOptions;
 
 typedef enum {
@@ -41,7 +57,7 @@ const Symbol *import_helper(Importer *importer, Helper helper);
 // The code that a virtual call to `method` runs on an object of exactly `type`.
 const Symbol *import_dispatch_target(Importer *importer, Type *type, Method *method);
 
-// The static constructor, unless there is none or it does nothing.
+// The static constructor, unless there is none, it does nothing, or it has run at build time.
 Method *import_static_constructor(Importer *importer, Type *type);
 
 // Types that nest deeper are not instantiated, which ends generic recursion.

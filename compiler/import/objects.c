@@ -181,5 +181,7 @@ Item load_static_field(Import *import, Field *field) {
     if (is_core_field(import, field, "BitConverter", "IsLittleEndian")) return item_integer(import, IR_I32, 1);
     if (is_core_field(import, field, "IntPtr", "Zero") || is_core_field(import, field, "UIntPtr", "Zero"))
         return item_integer(import, IR_I64, 0);
-    return load_value(import, field_type(field), static_field_address(import, field));
+    IrAddress address = static_field_address(import, field);
+    Item constant;
+    return fold_static_field(import, field, &constant) ? constant : load_value(import, field_type(field), address);
 }

@@ -1,7 +1,7 @@
 #include "compiler/import/table_facts.h"
 
 #include "metadata/support/map.h"
-#include "metadata/types/layout.h"
+#include "metadata/types/dispatch.h"
 #include "metadata/types/names.h"
 #include "runtime/abi/object.h"
 
@@ -73,4 +73,40 @@ TypeList table_arguments(Type *type, Arena *arena) {
                                                    : type->element;
     for (uint32_t i = 0; i < rest.count; i++) items[i + 1] = rest.items[i];
     return (TypeList){items, rest.count + 1};
+}
+
+bool table_has_own_handle(Type *type) {
+    return type->kind != TYPE_NAMED && !is_array(type);
+}
+
+uint32_t table_category(Type *type) {
+    if (is_array(type)) return type->kind == TYPE_VECTOR ? CILC_TABLE_VECTOR : CILC_TABLE_ARRAY;
+    if (type_is_interface(type)) return CILC_TABLE_INTERFACE;
+    if (!type_is_value_type(type)) return CILC_TABLE_CLASS;
+    if (type_is_enum(type)) return CILC_TABLE_ENUM;
+    if (type_is_primitive(type) || type_is_known(type, KNOWN_VOID)) return CILC_TABLE_PRIMITIVE;
+    return type_nullable_argument(type) && !type->is_open ? CILC_TABLE_NULLABLE : CILC_TABLE_STRUCT;
+}
+
+OffsetList table_references(Type *type) {
+    static const uint32_t start = 0;
+    if (type->is_open || table_has_own_handle(type)) return (OffsetList){0};
+    if (!is_array(type)) return type_reference_offsets(type);
+    if (type_is_reference(type->element)) return (OffsetList){&start, 1};
+    return type_is_value_type(type->element) ? type_reference_offsets(type->element) : (OffsetList){0};
+}
+
+uint32_t table_flags(Type *type) {
+    uint32_t flags = table_category(type) | (type->is_open ? CILC_TABLE_OPEN : 0) |
+                     (table_references(type).count ? CILC_TABLE_HAS_REFERENCES : 0);
+    uint32_t component_size = table_component_size(type);
+    if (component_size) return flags | CILC_TABLE_HAS_COMPONENT_SIZE | component_size;
+    if (type->kind != TYPE_NAMED) return flags;
+    if (type->arguments.count)
+        flags |= type->definition == type ? CILC_TABLE_GENERIC_DEFINITION : CILC_TABLE_INSTANTIATION;
+    if (table_has_variance(type)) flags |= CILC_TABLE_HAS_VARIANCE;
+    if (type_default_constructor(type->definition)) flags |= CILC_TABLE_HAS_DEFAULT_CONSTRUCTOR;
+    if (type_is_byref_like(type)) flags |= CILC_TABLE_BYREF_LIKE;
+    if (!type->is_open && type_finalizer(type)) flags |= CILC_TABLE_HAS_FINALIZER;
+    return flags;
 }

@@ -69,6 +69,7 @@ static const char *plain_name(Arena *arena, const Symbol *symbol) {
     case SYMBOL_TYPE_STATE: return arena_printf(arena, "type:%s", type);
     case SYMBOL_CLASS_INIT: return arena_printf(arena, "init:%s", type);
     case SYMBOL_SINGLETON: return arena_printf(arena, "singleton:%s", type);
+    case SYMBOL_OBJECT: return arena_printf(arena, "object%" PRIu32 ":%s", symbol->index, field);
     case SYMBOL_STRING: return digest_name(arena, "string", symbol->bytes);
     case SYMBOL_TEXT: return digest_name(arena, "text", symbol->bytes);
     case SYMBOL_STATIC: return arena_printf(arena, "static:%s", field);

@@ -22,6 +22,7 @@ typedef enum {
     SYMBOL_TYPE_STATE, // A CilcTypeRecord, which starts with the RuntimeType object.
     SYMBOL_CLASS_INIT,
     SYMBOL_SINGLETON, // An object of a class without fields.
+    SYMBOL_OBJECT,    // An object of class `type`, which the static constructor of `field`'s owner made at build time.
     SYMBOL_STRING,    // A string object.
     SYMBOL_TEXT,      // The bytes, with a terminator.
     SYMBOL_STATIC,

@@ -167,7 +167,7 @@ static void fold_object(Module *module, const DataObject *object, LLVMValueRef g
 
 void data_fold_object_loads(Module *module) {
     EACH (object, module->mentioned_data) {
-        if ((*object)->kind != DATA_OBJECT) continue;
+        if ((*object)->kind != DATA_OBJECT && (*object)->kind != DATA_ROOT) continue;
         LLVMValueRef global = LLVMGetNamedGlobal(module->llvm, (*object)->symbol->name);
         if (global) fold_object(module, *object, global);
     }

@@ -1,6 +1,7 @@
 // statistics.c: counting collections and bytes.
 #include "runtime/gc/statistics.h"
 
+#include "runtime/abi/program.h"
 #include "runtime/gc/allocate.h"
 #include "runtime/gc/finalizers.h"
 #include "runtime/gc/policy.h"
@@ -70,9 +71,14 @@ int64_t cilc_bytes_ever_allocated(void) {
     return bytes;
 }
 
-// An object of the image is in no generation, like one of .NET's frozen objects.
+// The image's strings and types are in no generation, like .NET's frozen objects. Its other objects stand for ones that
+// a static constructor would have allocated.
 int32_t cilc_generation_of(const CilcObject *object) {
-    if (!heap_contains(object)) return INT32_MAX;
+    if (!heap_contains(object)) {
+        const CilcMethodTable *table = cilc_table_of(object);
+        bool is_frozen = table == cilc_program.string_table || table == cilc_program.runtime_type_table;
+        return is_frozen ? INT32_MAX : OLDEST_GENERATION;
+    }
     bool old = is_marked(object) || block_of(object)->pinned || object_size(object) >= LARGE_OBJECT_HEAP_THRESHOLD;
     cilc_keep_alive(object);
     return old ? OLDEST_GENERATION : 0;

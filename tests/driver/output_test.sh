@@ -53,6 +53,15 @@ test_stages_can_be_shown() {
     [[ -f $(sed -n 's/^cilc: temporary files are in //p' log)/trace_table.o ]]
 }
 
+test_only_observable_static_constructors_remain() {
+    take build_time.dll
+    compile build_time.dll --dump-ir >dump
+    sed -n 's/^function "\[build_time\]\(.*\)::\.cctor()".*/\1/p' dump | sort >remaining
+    expect_output "Egg Hashes Hen NeedsPrints PerThread Prints ReadsElement ReadsField ReadsStatic Slow Throws WritesStatic" \
+        paste -sd ' ' remaining
+    grep -q '^# left to run time: it uses a thread static' dump
+}
+
 test_other_processors() {
     take hello.dll
     local cpu
