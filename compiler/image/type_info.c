@@ -10,6 +10,7 @@
 #include "metadata/types/names.h"
 
 const Symbol *write_assembly(ImageWriter *writer, Assembly *assembly) {
+    assembly = assembly->manifest;
     bool is_new;
     const Symbol *symbol = name_part(writer, &is_new, "assembly:%s", assembly->name);
     if (!is_new) return symbol;

@@ -102,10 +102,14 @@ static Assembly *new_assembly(TypeSystem *system, const Image *image, const Asse
     };
     assembly.image = &assembly.state->image;
     memcpy(assembly.version, identity->version, sizeof assembly.version);
-    return KEEP(system, assembly);
+    Assembly *kept = KEEP(system, assembly);
+    kept->manifest = kept;
+    VEC_PUSH(arena, system->assemblies, kept);
+    return kept;
 }
 
-static Binding open_file(TypeSystem *system, AssemblyLocation location) {
+// `manifest` is set for a further module of that assembly.
+static Binding open_file(TypeSystem *system, AssemblyLocation location, Assembly *manifest) {
     EACH (opened, system->assemblies)
         if (!strcmp((*opened)->path, location.path)) return (Binding){.assembly = *opened};
 
@@ -113,9 +117,9 @@ static Binding open_file(TypeSystem *system, AssemblyLocation location) {
     AssemblyIdentity identity;
     Failure cause = {0};
     if (image_open(&image, location.path, &cause)) {
-        if (image_identity(&image, &identity)) {
+        if (image_identity(manifest ? manifest->image : &image, &identity)) {
             Assembly *assembly = new_assembly(system, &image, &identity, location);
-            VEC_PUSH(&system->arena, system->assemblies, assembly);
+            if (manifest) assembly->manifest = manifest;
             return (Binding){.assembly = assembly};
         }
         image_close(&image);
@@ -127,7 +131,7 @@ static Binding open_file(TypeSystem *system, AssemblyLocation location) {
 
 Assembly *assembly_open(TypeSystem *system, AssemblyLocation location, Failure *failure) {
     LOCK(system);
-    Binding opened = open_file(system, location);
+    Binding opened = open_file(system, location, NULL);
     if (!problem_report(opened.problem, failure)) return NULL;
     bool is_new;
     *binding_of(system, opened.assembly->name, &is_new) = opened;
@@ -139,7 +143,7 @@ static Binding bind_name(TypeSystem *system, const char *name) {
     Binding *binding = binding_of(system, name, &is_new);
     if (is_new) {
         AssemblyLocation location = system->locator(system->locator_context, name);
-        if (location.path) *binding = open_file(system, location);
+        if (location.path) *binding = open_file(system, location, NULL);
     }
     return *binding;
 }
@@ -173,6 +177,25 @@ Assembly *assembly_bind_reference(Assembly *assembly, uint32_t row, const Proble
     return binding.assembly;
 }
 
+// A module's file lies beside the manifest's, and its name holds no folder (ECMA-335 II.22.19).
+Assembly *assembly_bind_module(Assembly *assembly, const char *name, const Problem **problem) {
+    TypeSystem *system = assembly->system;
+    LOCK(system);
+    Assembly *manifest = assembly->manifest;
+    if (!strcmp(name, assembly->module_name)) return assembly;
+    if (!strcmp(name, manifest->module_name)) return manifest;
+    if (!*name || strchr(name, '/')) {
+        *problem = problem_bad_image(assembly, "an invalid module name");
+        return NULL;
+    }
+    const char *slash = strrchr(manifest->path, '/');
+    int folder_length = slash ? (int)(slash - manifest->path) + 1 : 0;
+    const char *path = arena_printf(&system->arena, "%.*s%s", folder_length, manifest->path, name);
+    Binding binding = open_file(system, (AssemblyLocation){path, manifest->is_framework}, manifest);
+    *problem = binding.problem;
+    return binding.assembly;
+}
+
 uint32_t assembly_type_count(Assembly *assembly) {
     return table_row_count(metadata_of(assembly), TABLE_TYPE_DEF);
 }
@@ -184,6 +207,13 @@ Type *assembly_type_at(Assembly *assembly, uint32_t index) {
 Method *assembly_entry_point(Assembly *assembly, Failure *failure) {
     Token token = assembly->image->entry_point;
     if (!token_row(token)) return NULL;
+    if (token_table(token) == TABLE_FILE && assembly->manifest == assembly) {
+        const Problem *problem = NULL;
+        const char *name = table_string(metadata_of(assembly), COLUMN_FILE_NAME, token_row(token));
+        Assembly *module = assembly_bind_module(assembly, name, &problem);
+        if (!problem_report(problem, failure)) return NULL;
+        if (module->manifest != module) return assembly_entry_point(module, failure);
+    }
     bool is_managed = token_table(token) == TABLE_METHOD_DEF && !(assembly->image->cli_flags & CLI_NATIVE_ENTRY_POINT);
     Method *method = is_managed ? method_definition_at(assembly, token_row(token)) : NULL;
     if (!method || !(method->flags & METHOD_STATIC) || method->owner->is_open || method->arguments.count) {

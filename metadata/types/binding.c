@@ -53,9 +53,16 @@ Type *assembly_own_type(Assembly *assembly, uint32_t enclosing_row, const char *
     return row ? type_definition_at(assembly, row) : NULL;
 }
 
-static const Problem *multiple_modules(Assembly *assembly) {
-    return problem_new(assembly->system, FAILURE_NOT_SUPPORTED,
-                       "Assembly '%s' has several modules, which .NET does not load either.", assembly->name);
+Assembly *assembly_bind_scope(Assembly *assembly, Token scope, const Problem **problem) {
+    const Metadata *metadata = metadata_of(assembly);
+    uint32_t row = token_row(scope);
+    switch (token_table(scope)) {
+    case TABLE_ASSEMBLY_REF: return assembly_bind_reference(assembly, row, problem);
+    case TABLE_FILE: return assembly_bind_module(assembly, table_string(metadata, COLUMN_FILE_NAME, row), problem);
+    case TABLE_MODULE_REF:
+        return assembly_bind_module(assembly, table_string(metadata, COLUMN_MODULE_REF_NAME, row), problem);
+    default: return row ? assembly : assembly->manifest;
+    }
 }
 
 // NULL when absent. `assembly` is then the last one searched, and there is a problem if a forwarder led nowhere.
@@ -67,11 +74,7 @@ static Type *follow_forwarders(Assembly **assembly, const char *name_space, cons
         uint32_t row = find_name(exported_names(*assembly), name_key(0, name_space, name));
         if (!row) return NULL;
         Token target = table_token(metadata_of(*assembly), COLUMN_EXPORTED_TYPE_IMPLEMENTATION, row);
-        if (token_table(target) != TABLE_ASSEMBLY_REF) {
-            *problem = multiple_modules(*assembly);
-            return NULL;
-        }
-        Assembly *next = assembly_bind_reference(*assembly, token_row(target), problem);
+        Assembly *next = assembly_bind_scope(*assembly, target, problem);
         if (!next) return NULL;
         *assembly = next;
     }
@@ -119,10 +122,8 @@ static Type *bind_type_reference(Assembly *assembly, uint32_t row, uint32_t nest
     if (token_table(scope) == TABLE_TYPE_REF)
         return type_require_nested(named_type(assembly, scope, nesting + 1), name_space, name);
 
-    const Problem *problem = token_table(scope) == TABLE_MODULE_REF ? multiple_modules(assembly) : NULL;
-    Assembly *target = assembly;
-    if (token_table(scope) == TABLE_ASSEMBLY_REF)
-        target = assembly_bind_reference(assembly, token_row(scope), &problem);
+    const Problem *problem = NULL;
+    Assembly *target = assembly_bind_scope(assembly, scope, &problem);
     return problem ? missing_type(assembly, name_space, name, problem)
                    : assembly_require_type(target, name_space, name);
 }

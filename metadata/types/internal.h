@@ -202,6 +202,9 @@ Type *assembly_own_type(Assembly *assembly, uint32_t enclosing_row, const char *
 bool token_type_name(Assembly *assembly, Token token, const char **name_space, const char **name);
 
 // assembly.c
+// What an AssemblyRef, ModuleRef, File or Module token names. NULL with a problem.
+Assembly *assembly_bind_scope(Assembly *assembly, Token scope, const Problem **problem);
+Assembly *assembly_bind_module(Assembly *assembly, const char *name, const Problem **problem);
 Assembly *assembly_bind_reference(Assembly *assembly, uint32_t row, const Problem **problem);
 
 // construct.c. What a substitution puts in place of variables; an empty list leaves that kind alone.

@@ -33,8 +33,10 @@ static const Problem *read_reference(Assembly *assembly, Token token, GenericCon
     const Metadata *metadata = metadata_of(assembly);
     uint32_t row = token_row(token);
     Token parent = table_token(metadata, COLUMN_MEMBER_REF_CLASS, row);
-    Type *owner = token_table(parent) == TABLE_MODULE_REF ? assembly_type_at(assembly, 0)
-                                                          : type_from_token(assembly, parent, context);
+    const Problem *problem = NULL;
+    Assembly *module = token_table(parent) == TABLE_MODULE_REF ? assembly_bind_scope(assembly, parent, &problem) : NULL;
+    if (problem) return problem;
+    Type *owner = module ? assembly_type_at(module, 0) : type_from_token(assembly, parent, context);
     *reference = (Reference){assembly, row, owner, table_string(metadata, COLUMN_MEMBER_REF_NAME, row),
                              reference_signature(assembly, token)};
     return owner->kind == TYPE_NAMED && !owner->state->defect ? definition_supertypes(owner->definition)->problem

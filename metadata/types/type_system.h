@@ -39,8 +39,10 @@ typedef struct {
 // Finds an assembly by its simple name. It is asked once for each name, under the type system's lock.
 typedef AssemblyLocation AssemblyLocator(void *context, const char *name);
 
+// Each further module of a multi-module assembly has one of these too, with the assembly's identity.
 struct Assembly {
     TypeSystem *system;
+    Assembly *manifest; // Itself, except in such a module.
     const Image *image;
     const char *path, *name, *culture, *module_name;
     uint16_t version[4];

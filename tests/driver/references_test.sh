@@ -92,3 +92,9 @@ test_dotnet_framework_program_from_mcs() {
     take framework4.exe
     expect_program 1,4,9 framework4.exe
 }
+
+test_assembly_of_several_modules() {
+    take modular.exe
+    take Part.netmodule
+    expect_program "Part 42 modular" modular.exe
+}

@@ -90,8 +90,10 @@ START_TEST(header_chosen_at_run_time_gives_its_table) {
     IrValue *header = ir_select(code, opaque(code, IR_I32, 0), headers[0], headers[1]);
     IrValue *table = ir_emit(code, IR_TABLE, IR_PTR, IR_LIST(header));
     print(code, ir_load(code, IR_I32, ir_at(table, offsetof(CilcMethodTable, base_size), ALIAS_CONSTANT)));
-    print(code, ir_reinterpret(code, IR_I32, header));
-    ck_assert_str_eq(sample_run(), "64 88 ");
+    IrValue *after_first =
+        ir_binary_constant(code, IR_SUBTRACT, ir_reinterpret(code, IR_I32, header), sizeof(CilcMethodTable));
+    print(code, after_first);
+    ck_assert_str_eq(sample_run(), "64 8 ");
 }
 END_TEST
 
