@@ -51,11 +51,14 @@ static bool find_files(Program *program, const Options *options, const Installat
            search_path_add_folder(&program->search, path_folder(arena, input));
 }
 
-static bool open_framework(Program *program, const Installation *installation) {
+static bool open_framework(Program *program, const Options *options, const Installation *installation) {
     Failure failure = {0};
     AssemblyLocation overlay = {.path = installation->overlay, .is_framework = true};
     program->types = type_system_create(search_path_locate, &program->search, &failure);
-    if (program->types) program->overlay = assembly_open(program->types, overlay, &failure);
+    if (program->types) {
+        type_system_set_vector_size(program->types, options->cpu_level >= 3 ? 32 : 16);
+        program->overlay = assembly_open(program->types, overlay, &failure);
+    }
     VEC_PUSH(program->search.arena, program->search.files, overlay.path);
     return program->overlay ||
            report(ERROR_INSTALLATION, "cannot load cilc's framework: %s; build or install cilc again", failure.message);
@@ -121,7 +124,7 @@ static bool load_entry_point(Program *program) {
 
 bool program_open(Program *program, const Options *options, const Installation *installation, Arena *arena) {
     *program = (Program){.search.arena = arena};
-    return find_files(program, options, installation) && open_framework(program, installation) &&
+    return find_files(program, options, installation) && open_framework(program, options, installation) &&
            open_input(program, options->input) && check_is_program(program->assembly) && check_dependencies(program) &&
            load_entry_point(program);
 }

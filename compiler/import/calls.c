@@ -27,7 +27,7 @@ static Lowered lower_arguments(Import *import, const Abi *abi, const Item *argum
     }
     for (uint32_t i = 0; i < abi->count; i++) {
         const Shape *shape = abi->parameters[i];
-        if (!shape_in_pieces(shape)) {
+        if (shape_passes_by_pointer(shape)) {
             IrAddress copy = item_spill(import, arguments[i], shape->type);
             lowered.values[next++] =
                 lowered.is_tail ? lasting_copy(import, copy, shape->type) : ir_address_value(builder, copy);
@@ -253,7 +253,7 @@ Item *own_arguments(Import *import) {
     uint32_t next = abi->has_result_pointer;
     for (uint32_t i = 0; i < abi->count; i++) {
         const Shape *shape = abi->parameters[i];
-        if (!shape_in_pieces(shape)) {
+        if (shape_passes_by_pointer(shape)) {
             IrAddress copy = ir_at(ir_parameter(&import->builder, next++), 0, ALIAS_UNKNOWN);
             arguments[i] = (Item){.kind = ITEM_MEMORY, .known.type = shape->type, .address = copy};
             continue;

@@ -1,7 +1,7 @@
 // Finds the intrinsic that a method is, and holds those that go by a rule rather than by a name.
 #include <string.h>
 
-#include "compiler/import/intrinsic.h"
+#include "compiler/import/vector.h"
 #include "metadata/support/utf16.h"
 #include "metadata/types/attributes.h"
 
@@ -49,34 +49,18 @@ static bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-// A method of an instruction set calls itself, and relies on the compiler to know better.
-static bool expand_absent_instruction(IntrinsicCall *call) {
-    Failure failure = {.kind = FAILURE_NONE};
-    fail(&failure, FAILURE_NOT_SUPPORTED, "Operation is not supported on this platform.");
-    throw_failure(call->import, &failure);
-    return give(call, shape(call->import, call->signature->result)->size
-                          ? item_zero(call->import, call->signature->result)
-                          : (Item){0});
-}
-
 static const Intrinsic resource_string = {.expand = expand_resource_string},
-                       overlay_switch = {.expand = expand_overlay_switch}, always_false = {.expand = expand_constant},
-                       absent_instruction = {.expand = expand_absent_instruction};
+                       overlay_switch = {.expand = expand_overlay_switch}, always_false = {.expand = expand_constant};
 
 static const Intrinsic *find_by_rule(Importer *importer, Method *method) {
-    Type *owner = method->owner, *outer = owner;
-    while (type_enclosing(outer)) outer = type_enclosing(outer);
+    Type *owner = method->owner;
     if (strcmp(owner->name, "SR") == 0) {
         if (strcmp(method->name, "GetResourceString") == 0) return &resource_string;
         if (strcmp(method->name, "UsingResourceKeys") == 0) return &always_false;
     }
     if (owner->assembly == importer->overlay.assembly)
         return strcmp(owner->name, "Intrinsics") == 0 && strcmp(method->name, "Switch") == 0 ? &overlay_switch : NULL;
-    if (strcmp(outer->name_space, "System.Runtime.Intrinsics.X86") == 0 && (method->flags & METHOD_STATIC))
-        return strcmp(method->name, "get_IsSupported") == 0 ? &always_false : &absent_instruction;
     if (!(method->flags & METHOD_STATIC) || !starts_with(method->name, "get_")) return NULL;
-    if (strcmp(method->name, "get_IsHardwareAccelerated") == 0 && starts_with(owner->name, "Vector"))
-        return &always_false;
     const char *name = switch_name(method, &importer->arena);
     if (!name) return NULL;
     Intrinsic feature = {.expand = expand_feature_switch, .detail = name};
@@ -106,6 +90,7 @@ static const Intrinsic *find_intrinsic(Importer *importer, Method *method) {
         Assembly *assembly = method->owner->assembly;
         if (assembly == importer->overlay.assembly || assembly == type_system_core_library(assembly->system))
             intrinsic = find_by_name(method);
+        if (!intrinsic) intrinsic = find_vector_intrinsic(importer, method);
         if (!intrinsic) intrinsic = find_by_rule(importer, method);
         map_put(&importer->arena, &importer->intrinsics, MAP_KEY(method, 0), intrinsic ? intrinsic : &none);
     }

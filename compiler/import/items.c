@@ -141,7 +141,8 @@ static Item reinterpret_as(Import *import, Item item, const Shape *wanted) {
 static Item as_struct(Import *import, Item item, const Shape *wanted) {
     item = item_settle(import, item);
     bool is_struct = item.kind == ITEM_PIECES || item.kind == ITEM_MEMORY;
-    return is_struct && item.known.type == wanted->type ? item : reinterpret_as(import, item, wanted);
+    if (!is_struct || item.known.type != wanted->type) return reinterpret_as(import, item, wanted);
+    return item.kind == ITEM_MEMORY && shape_in_pieces(wanted) ? load_value(import, wanted->type, item.address) : item;
 }
 
 void item_pieces(Import *import, Item item, const Shape *shape, IrValue **pieces) {

@@ -1,5 +1,5 @@
 // Math, MathF and bit operations: an instruction where there is one, and libm otherwise, as on .NET.
-#include "compiler/import/intrinsic.h"
+#include "compiler/import/vector.h"
 
 static IrType parameter_type(const IntrinsicCall *call, uint32_t index) {
     return shape(call->import, call->signature->parameters.items[index])->pieces[0].type;
@@ -39,8 +39,15 @@ static bool expand_libm(IntrinsicCall *call) {
     return result == IR_VOID || give_value(call, value);
 }
 
+// The processor estimates only floats.
 static bool expand_reciprocal(IntrinsicCall *call) {
     IrValue *value = operand(call, 0);
+    if (value->type == IR_F32) {
+        const char *name = call->intrinsic->detail ? "llvm.x86.sse.rsqrt.ss" : "llvm.x86.sse.rcp.ss";
+        value = ir_vector(call->builder, IR_V128, IR_LANE_F32, 1, &value);
+        value = ir_intrinsic(call->builder, name, IR_V128, IR_LANE_F32, 1, &value);
+        return give_value(call, ir_extract_at(call->builder, IR_LANE_F32, value, 0));
+    }
     if (call->intrinsic->detail) value = emit_math(call->builder, call->intrinsic->detail, 1, &value);
     return give_value(call, ir_binary(call->builder, IR_DIVIDE, ir_real(call->builder, value->type, 1), value));
 }
@@ -51,8 +58,14 @@ static bool expand_multiply_add(IntrinsicCall *call) {
     return give_value(call, ir_binary(call->builder, IR_ADD, product, operand(call, 2)));
 }
 
-// Out of range the result is the platform's to choose, so it may saturate as ConvertToInteger does.
+// x86-64-v3 converts only to signed words, and small integers are cut from those. The other types saturate.
 static bool expand_convert_native(IntrinsicCall *call) {
+    ElementType target = type_element_type(call->signature->result);
+    if ((target >= ELEMENT_I1 && target <= ELEMENT_I4) || target == ELEMENT_I8 || target == ELEMENT_I) {
+        IrType type = shape(call->import, call->signature->result)->pieces[0].type;
+        IrValue *word = truncate_natively(call->builder, ir_value_type(type), operand(call, 0));
+        return give_value(call, ir_narrow(call->builder, type, word));
+    }
     Method *portable =
         method_instantiate(type_find_method(call->method->owner, "ConvertToInteger"), call->method->arguments);
     return give(call, call_method(call->import, portable, call->arguments));

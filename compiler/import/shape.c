@@ -1,5 +1,8 @@
 #include "compiler/import/shape.h"
 
+#include <string.h>
+
+#include "compiler/ir/lanes.h"
 #include "metadata/types/layout.h"
 
 // IR_VOID for void and for structs.
@@ -27,6 +30,16 @@ static IrType scalar_type(Type *type) {
     case ELEMENT_TYPEDBYREF: return IR_VOID;
     default: return IR_REF;
     }
+}
+
+// A vector that is wider than the processor's is held as its halves.
+IrType shape_vector_type(Type *type) {
+    static const char *const names[] = {"Vector128`1", "Vector256`1", "Vector`1", "Vector4", "Quaternion", "Plane"};
+    if (type->assembly != type_system_core_library(type->system)) return IR_VOID;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(type->name, names[i]) == 0 && type_size(type) <= type_system_vector_size(type->system))
+            return type_size(type) == ir_type_size(IR_V128) ? IR_V128 : IR_V256;
+    return IR_VOID;
 }
 
 static bool add_piece(Shape *shape, Piece piece) {
@@ -70,6 +83,7 @@ static bool visit_fields(Type *type, uint32_t offset, FieldVisitor *visit, void 
 
 static bool add_fields(void *shape, Type *type, uint32_t offset) {
     IrType scalar = scalar_type(type);
+    if (scalar == IR_VOID) scalar = shape_vector_type(type);
     if (scalar != IR_VOID) return add_piece(shape, (Piece){offset, scalar});
     return type_has_opaque_layout(type) ? add_words(shape, type, offset)
                                         : visit_fields(type, offset, add_fields, shape);
@@ -119,6 +133,7 @@ static void split_struct(Shape *shape, Type *type) {
             shape->is_block = true;
     }
     shape->has_padding = leaves_bytes_out(shape);
+    for (uint32_t i = 0; i < shape->count; i++) shape->has_vectors |= ir_is_vector(shape->pieces[i].type);
 }
 
 const Shape *shape_of(ShapeCache *cache, Type *type) {
@@ -144,7 +159,7 @@ const Shape *shape_of(ShapeCache *cache, Type *type) {
 
 // x86-64 returns three integers in registers, but only two floats.
 static bool returns_in_registers(const Shape *shape) {
-    if (shape->is_block || shape->count > IR_MAX_RESULTS) return false;
+    if (shape_passes_by_pointer(shape) || shape->count > IR_MAX_RESULTS) return false;
     uint32_t floats = 0;
     for (uint32_t i = 0; i < shape->count; i++) floats += ir_is_float(shape->pieces[i].type);
     return floats <= 2;
@@ -168,7 +183,7 @@ const Abi *abi_of_signature(ShapeCache *cache, const Signature *signature, Type 
             lowered->results[lowered->result_count] = ir_value_type(abi->result->pieces[lowered->result_count].type);
     for (uint32_t i = 0; i < abi->count; i++) {
         const Shape *shape = abi->parameters[i];
-        if (!shape_in_pieces(shape))
+        if (shape_passes_by_pointer(shape))
             VEC_PUSH(cache->arena, parameters, IR_PTR);
         else
             for (uint32_t j = 0; j < shape->count; j++)

@@ -20,6 +20,7 @@ typedef struct {
     bool has_references; // To objects. Those move whole, and with the barrier.
     bool has_padding;    // Its pieces leave bytes out.
     bool is_block;       // It has too many pieces to list.
+    bool has_vectors;    // Among its pieces.
     uint32_t size, alignment;
     uint32_t count; // A scalar has one piece, and void none.
     Piece pieces[MAX_COPY_PIECES];
@@ -40,6 +41,9 @@ typedef struct {
 
 const Shape *shape_of(ShapeCache *cache, Type *type);
 
+// IR_V128 or IR_V256 for a type that is held as one of those, else IR_VOID.
+IrType shape_vector_type(Type *type);
+
 // `first` is a parameter to put before the signature's own, or NULL.
 const Abi *abi_of_signature(ShapeCache *cache, const Signature *signature, Type *first);
 const Abi *abi_of_method(ShapeCache *cache, Method *method);
@@ -50,4 +54,9 @@ bool shape_visit_leaves(Type *type, uint32_t offset, LeafVisitor *visit, void *c
 
 static inline bool shape_in_pieces(const Shape *shape) {
     return !shape->is_block && shape->count <= MAX_VALUE_PIECES;
+}
+
+// Vectors cross calls in memory, so that code which has no vector instructions can take part.
+static inline bool shape_passes_by_pointer(const Shape *shape) {
+    return !shape_in_pieces(shape) || shape->has_vectors;
 }

@@ -25,6 +25,21 @@ typedef enum {
     IR_U16,
 } IrType;
 
+// What a vector is divided into. Integers go by size, and each signed one comes before its unsigned one.
+typedef enum {
+    IR_LANE_NONE,
+    IR_LANE_I8,
+    IR_LANE_U8,
+    IR_LANE_I16,
+    IR_LANE_U16,
+    IR_LANE_I32,
+    IR_LANE_U32,
+    IR_LANE_I64,
+    IR_LANE_U64,
+    IR_LANE_F32,
+    IR_LANE_F64,
+} IrLane;
+
 typedef enum {
 #define IR_OP(name, ...) IR_##name,
 #include "compiler/ir/operations.def"
@@ -117,7 +132,15 @@ struct IrValue {
         Type *class_type;
         Method *callee;
         Field *field;
-        const char *intrinsic;
+        struct {
+            union {
+                const char *intrinsic;
+                const uint8_t *sources;
+            };
+            IrLane lane : 8, result_lane : 8;
+            IrOp lane_op : 8;
+            IrCondition lane_condition : 8;
+        };
         struct {
             const Symbol *symbol;
             int32_t addend;

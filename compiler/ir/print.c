@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "compiler/ir/builder.h"
+#include "compiler/ir/lanes.h"
 #include "metadata/types/names.h"
 
 static const char *const op_names[] = {
@@ -17,6 +17,7 @@ static const char *const alias_names[] = {"any",     "constant", "header", "leng
                                           "unknown", "element",  "static", "field"};
 static const char *const flag_names[] = {"volatile", "unaligned", "nonnull",  "inbounds", "signed",  "tail",
                                          "nounwind", "pure",      "noreturn", "cold",     "negated", "ofobject"};
+static const char *const lane_names[] = {"none", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"};
 static const char *const region_names[] = {"catch", "filter", "cleanup"};
 
 static void print_operand(FILE *out, const IrValue *value) {
@@ -32,7 +33,18 @@ static void print_operand(FILE *out, const IrValue *value) {
     }
 }
 
+static void print_lanes(FILE *out, const IrValue *value) {
+    if (value->op == IR_INTRINSIC) fprintf(out, " %s", value->intrinsic);
+    if (value->op == IR_LANEWISE) fprintf(out, " %s", op_names[value->lane_op]);
+    if (value->lane_op == IR_COMPARE) fprintf(out, " %s", condition_names[value->lane_condition]);
+    fprintf(out, " %s", lane_names[value->lane]);
+    if (value->op == IR_CONVERT_LANES) fprintf(out, " to %s", lane_names[value->result_lane]);
+    for (uint32_t i = 0; value->op == IR_SHUFFLE && i < ir_lane_count(value->type, value->lane); i++)
+        fprintf(out, "%c%u", i ? '.' : ' ', value->sources[i]);
+}
+
 static void print_details(FILE *out, const IrValue *value) {
+    if (value->op >= IR_VECTOR && value->op <= IR_INTRINSIC) print_lanes(out, value);
     switch (value->op) {
     case IR_COMPARE: fprintf(out, " %s", condition_names[value->condition]); break;
     case IR_MATH: fprintf(out, " %s", value->intrinsic); break;

@@ -121,7 +121,7 @@ static IrSlot *slot_only_written_by(const IrValue *value) {
 
 static bool has_effect(const IrValue *value) {
     if (value->op == IR_LOAD) return value->flags & IR_VOLATILE;
-    return effects[value->op] == EFFECT && !(value->op == IR_CALL && (value->flags & IR_PURE));
+    return effects[value->op] == EFFECT && !(value->flags & IR_PURE);
 }
 
 static void find_live_values(Liveness *state, IrFunction *function) {

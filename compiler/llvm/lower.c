@@ -107,6 +107,16 @@ static LLVMValueRef lower_value(Lowering *lowering, const IrValue *value) {
     case IR_CONVERT: return lower_convert(lowering, value);
     case IR_NARROW: return lower_narrow(lowering, value);
     case IR_REINTERPRET: return lower_reinterpret(lowering, value);
+    case IR_DIVIDE_WIDE: return lower_divide_wide(lowering, value);
+    case IR_VECTOR: return lower_vector(lowering, value);
+    case IR_EXTRACT: return lower_extract(lowering, value);
+    case IR_INSERT: return lower_insert(lowering, value);
+    case IR_SHUFFLE: return lower_shuffle(lowering, value);
+    case IR_LANEWISE: return lower_lanewise(lowering, value);
+    case IR_CONVERT_LANES: return lower_convert_lanes(lowering, value);
+    case IR_SIGNS: return lower_signs(lowering, value);
+    case IR_INTRINSIC: return lower_intrinsic(lowering, value);
+    case IR_STREAM: return lower_stream(lowering, value);
     case IR_OFFSET: return lower_offset(lowering, value);
     case IR_ELEMENT: return lower_element(lowering, value);
     case IR_LOAD: return lower_load(lowering, value);

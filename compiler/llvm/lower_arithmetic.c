@@ -49,7 +49,8 @@ static bool compares_tables(const Lowering *lowering, const IrValue *value) {
            value->operands[0]->op != IR_CONSTANT && value->operands[1]->op != IR_CONSTANT;
 }
 
-LLVMValueRef lower_compare(Lowering *lowering, const IrValue *value) {
+LLVMValueRef lower_comparison(Lowering *lowering, IrCondition condition, bool of_floats, LLVMValueRef left,
+                              LLVMValueRef right) {
     static const struct {
         LLVMIntPredicate integer;
         LLVMRealPredicate real;
@@ -60,15 +61,18 @@ LLVMValueRef lower_compare(Lowering *lowering, const IrValue *value) {
         [IR_ULT] = {LLVMIntULT, LLVMRealULT}, [IR_ULE] = {LLVMIntULE, LLVMRealULE},
         [IR_UGT] = {LLVMIntUGT, LLVMRealUGT}, [IR_UGE] = {LLVMIntUGE, LLVMRealUGE},
     };
+    return of_floats ? LLVMBuildFCmp(lowering->builder, predicates[condition].real, left, right, "")
+                     : LLVMBuildICmp(lowering->builder, predicates[condition].integer, left, right, "");
+}
+
+LLVMValueRef lower_compare(Lowering *lowering, const IrValue *value) {
     LLVMBuilderRef builder = lowering->builder;
     LLVMValueRef left = lower_operand(lowering, value, 0), right = lower_operand(lowering, value, 1);
-    if (ir_is_float(value->operands[0]->type))
-        return LLVMBuildFCmp(builder, predicates[value->condition].real, left, right, "");
     if (compares_tables(lowering, value)) {
         left = LLVMBuildAddrSpaceCast(builder, left, lowering->types[IR_PTR], "");
         right = LLVMBuildAddrSpaceCast(builder, right, lowering->types[IR_PTR], "");
     }
-    return LLVMBuildICmp(builder, predicates[value->condition].integer, left, right, "");
+    return lower_comparison(lowering, value->condition, ir_is_float(value->operands[0]->type), left, right);
 }
 
 LLVMValueRef lower_select(Lowering *lowering, const IrValue *value) {
@@ -106,12 +110,10 @@ LLVMValueRef lower_extend(Lowering *lowering, LLVMValueRef stored, IrType memory
     return LLVMBuildIntCast2(lowering->builder, stored, lowering->types[IR_I32], is_signed, "");
 }
 
-LLVMValueRef lower_convert(Lowering *lowering, const IrValue *value) {
+LLVMValueRef lower_conversion(Lowering *lowering, LLVMValueRef source, LLVMTypeRef type, bool from_float, bool to_float,
+                              bool is_signed) {
     LLVMBuilderRef builder = lowering->builder;
-    LLVMValueRef source = lower_operand(lowering, value, 0);
-    LLVMTypeRef type = lowering->types[value->type];
-    bool is_signed = value->flags & IR_SIGNED, from_float = ir_is_float(value->operands[0]->type);
-    if (ir_is_float(value->type)) {
+    if (to_float) {
         if (from_float) return LLVMBuildFPCast(builder, source, type, "");
         return LLVMBuildCast(builder, is_signed ? LLVMSIToFP : LLVMUIToFP, source, type, "");
     }
@@ -119,6 +121,11 @@ LLVMValueRef lower_convert(Lowering *lowering, const IrValue *value) {
     LLVMValueRef saturate = module_intrinsic(lowering->module, is_signed ? "llvm.fptosi.sat" : "llvm.fptoui.sat", 2,
                                              (LLVMTypeRef[]){type, LLVMTypeOf(source)});
     return module_call(lowering->module, saturate, 1, &source);
+}
+
+LLVMValueRef lower_convert(Lowering *lowering, const IrValue *value) {
+    return lower_conversion(lowering, lower_operand(lowering, value, 0), lowering->types[value->type],
+                            ir_is_float(value->operands[0]->type), ir_is_float(value->type), value->flags & IR_SIGNED);
 }
 
 LLVMValueRef lower_reinterpret(Lowering *lowering, const IrValue *value) {

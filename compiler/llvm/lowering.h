@@ -60,9 +60,27 @@ LLVMValueRef lower_math(Lowering *lowering, const IrValue *value);
 LLVMValueRef lower_convert(Lowering *lowering, const IrValue *value);
 LLVMValueRef lower_reinterpret(Lowering *lowering, const IrValue *value);
 
+// Of scalars or of vectors. `is_signed` is as IR_CONVERT's flag.
+LLVMValueRef lower_comparison(Lowering *lowering, IrCondition condition, bool of_floats, LLVMValueRef left,
+                              LLVMValueRef right);
+LLVMValueRef lower_conversion(Lowering *lowering, LLVMValueRef source, LLVMTypeRef type, bool from_float, bool to_float,
+                              bool is_signed);
+
 // Between a value and what memory of that type holds.
 LLVMValueRef lower_truncate(Lowering *lowering, LLVMValueRef value, IrType memory_type);
 LLVMValueRef lower_extend(Lowering *lowering, LLVMValueRef stored, IrType memory_type);
+
+// lower_vector.c
+LLVMValueRef lower_vector(Lowering *lowering, const IrValue *value);
+LLVMValueRef lower_extract(Lowering *lowering, const IrValue *value);
+LLVMValueRef lower_insert(Lowering *lowering, const IrValue *value);
+LLVMValueRef lower_shuffle(Lowering *lowering, const IrValue *value);
+LLVMValueRef lower_lanewise(Lowering *lowering, const IrValue *value);
+LLVMValueRef lower_convert_lanes(Lowering *lowering, const IrValue *value);
+LLVMValueRef lower_signs(Lowering *lowering, const IrValue *value);
+LLVMValueRef lower_intrinsic(Lowering *lowering, const IrValue *value);
+LLVMValueRef lower_stream(Lowering *lowering, const IrValue *value);
+LLVMValueRef lower_divide_wide(Lowering *lowering, const IrValue *value);
 
 // lower_memory.c
 LLVMValueRef lower_slot(Lowering *lowering, const IrSlot *slot);

@@ -35,6 +35,7 @@ enum { HEADER_ADDRESS_SPACE = 271 };
     X(INVARIANT_LOAD, "invariant.load")                                                                                \
     X(NO_UNDEF, "noundef")                                                                                             \
     X(NON_NULL, "nonnull")                                                                                             \
+    X(NON_TEMPORAL, "nontemporal")                                                                                     \
     X(RANGE, "range")                                                                                                  \
     X(PROFILE, "prof")                                                                                                 \
     X(TBAA, "tbaa")

@@ -30,6 +30,9 @@ public static unsafe class Throw
     public static void IndexOutOfRange() => throw new IndexOutOfRangeException();
 
     [MethodImpl(MethodImplOptions.NoInlining)]
+    public static void ArgumentOutOfRange() => throw new ArgumentOutOfRangeException();
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
     public static void Overflow() => throw new OverflowException();
 
     [MethodImpl(MethodImplOptions.NoInlining)]

@@ -45,6 +45,7 @@ TypeSystem *type_system_create(AssemblyLocator *locator, void *context, Failure 
     if (!system) abort();
     *system =
         (TypeSystem){.lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP, .locator = locator, .locator_context = context};
+    system->vector_size = 16;
     system->core_library = assembly_load(system, "System.Private.CoreLib", failure);
     if (system->core_library && find_known_types(system, failure)) return system;
     type_system_destroy(system);
@@ -57,6 +58,14 @@ void type_system_destroy(TypeSystem *system) {
     arena_release(&system->arena);
     pthread_mutex_destroy(&system->lock);
     free(system);
+}
+
+uint32_t type_system_vector_size(TypeSystem *system) {
+    return system->vector_size;
+}
+
+void type_system_set_vector_size(TypeSystem *system, uint32_t size) {
+    system->vector_size = size;
 }
 
 Assembly *type_system_core_library(TypeSystem *system) {

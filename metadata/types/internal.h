@@ -33,7 +33,7 @@ struct TypeSystem {
     Map bindings;           // Simple name -> Binding
     Map types, members;     // What is constructed, by what it is constructed from.
     Map interface_bindings; // See dispatch.c.
-    uint32_t layout_depth;
+    uint32_t layout_depth, vector_size;
 };
 
 // The entities are indexed by row, and made on first use.

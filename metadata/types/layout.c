@@ -7,20 +7,17 @@
 
 enum { WORD = 8, MAX_PACKING = 128, MAX_FIELD_OFFSET = (1 << 27) - 8, MAX_LAYOUT_DEPTH = 1024 };
 
-// The bytes of a System.Numerics.Vector<T>. Its fields give 16; CoreCLR widens it to the processor's vectors.
-enum { VECTOR_OF_T_SIZE = 16 };
-
-// The types that the ABI aligns further than their fields ask.
+// The types that the ABI aligns further than their fields ask. CoreCLR widens Vector<T> to the processor's vectors.
 static const struct {
     const char *name_space, *name;
-    uint32_t size, alignment;
+    uint32_t size, alignment; // A size of 0 is that of those vectors.
 } special_types[] = {
     {"System", "Int128", 16, 16},
     {"System", "UInt128", 16, 16},
     {"System.Runtime.Intrinsics", "Vector128`1", 16, 16},
     {"System.Runtime.Intrinsics", "Vector256`1", 32, 32},
     {"System.Runtime.Intrinsics", "Vector512`1", 64, 64},
-    {"System.Numerics", "Vector`1", VECTOR_OF_T_SIZE, WORD},
+    {"System.Numerics", "Vector`1", 0, WORD},
 };
 
 // An instance field on its way to an offset.
@@ -309,8 +306,9 @@ static void apply_special_layout(Builder *builder) {
         if (strcmp(type->name, special_types[i].name) != 0 ||
             strcmp(type->name_space, special_types[i].name_space) != 0)
             continue;
-        builder->layout.is_opaque |= builder->end < special_types[i].size;
-        builder->end = special_types[i].size;
+        uint32_t size = special_types[i].size ? special_types[i].size : type->system->vector_size;
+        builder->layout.is_opaque |= builder->end < size;
+        builder->end = size;
         builder->layout.alignment = special_types[i].alignment;
     }
 }

@@ -57,6 +57,10 @@ TypeSystem *type_system_create(AssemblyLocator *locator, void *context, Failure 
 void type_system_destroy(TypeSystem *system);
 Assembly *type_system_core_library(TypeSystem *system);
 
+// The bytes of the processor's widest vector, and so of a Vector<T>. It is 16 unless set before any type is laid out.
+uint32_t type_system_vector_size(TypeSystem *system);
+void type_system_set_vector_size(TypeSystem *system, uint32_t size);
+
 // Opens a file, which from then on answers to its own simple name.
 Assembly *assembly_open(TypeSystem *system, AssemblyLocation location, Failure *failure);
 

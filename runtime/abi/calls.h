@@ -79,6 +79,9 @@ typedef struct {
 void cilc_enter_managed(CilcCallbackFrame *frame);
 void cilc_leave_managed(CilcCallbackFrame *frame);
 
+// Leaves what the instruction gives in eax, ebx, ecx and edx.
+void cilc_cpuid(uint32_t registers[4], uint32_t leaf, uint32_t subleaf);
+
 // A tail call whose arguments do not fit the caller's own stack area: the caller fills this in, and jumps to
 // `cilc_tail_call(CilcTailCall *)`, which returns whatever the callee does.
 enum { CILC_INTEGER_REGISTERS = 6, CILC_FLOAT_REGISTERS = 8, CILC_TAIL_STACK_WORDS = 128 };
