@@ -22,8 +22,11 @@ static IrLane number_lane(Type *type) {
 }
 
 static Operand describe(Import *import, Type *type) {
-    if (type->kind == TYPE_POINTER || type->kind == TYPE_BYREF)
-        return (Operand){.type = IR_PTR, .lane = number_lane(type->element)};
+    if (type->kind == TYPE_POINTER || type->kind == TYPE_BYREF) {
+        // No vector holds chars, but CoreLib loads them as ushorts.
+        IrLane lane = type_is_known(type->element, KNOWN_CHAR) ? IR_LANE_U16 : number_lane(type->element);
+        return (Operand){.type = IR_PTR, .lane = lane};
+    }
     const Shape *layout = shape(import, type);
     if (!layout->count || layout->has_references) return (Operand){.type = IR_VOID};
     if (!layout->is_struct)
