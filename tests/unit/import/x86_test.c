@@ -1,6 +1,7 @@
 // Imports every method of every X86 class. CoreLib's bodies for them only call themselves.
 #include <check.h>
 #include <string.h>
+#undef fail // Check's macro would hide the function of failure.h.
 
 #include "compiler/import/importer.h"
 #include "metadata/types/member.h"
