@@ -43,7 +43,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Framework.cmake)
 
 cilc_add_library(cilc_metadata metadata)
-target_link_libraries(cilc_metadata PUBLIC Threads::Threads)
+target_link_libraries(cilc_metadata PUBLIC Threads::Threads PkgConfig::ZLIB)
 
 # Free of LLVM, so that compiled programs can link it.
 cilc_add_library(cilc_import compiler/ir compiler/import)

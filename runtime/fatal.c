@@ -6,6 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
+void cilc_write_error(const char *text) {
+    (void)!write(STDERR_FILENO, text, strlen(text));
+}
+
 void cilc_fatal(const char *format, ...) {
     char message[1024] = "";
     va_list arguments;

@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include "compiler/import/flow.h"
+#include "metadata/types/attributes.h"
 #include "runtime/abi/calls.h"
 
 static bool protects(const IlClause *clause, uint32_t offset) {
@@ -17,12 +18,22 @@ static bool is_cleanup(const IlClause *clause) {
     return clause->kind == CLAUSE_FINALLY || clause->kind == CLAUSE_FAULT;
 }
 
+// WrapNonExceptionThrows is the attribute's only argument, so its value is the last byte. With none, that byte is 0.
+static bool wraps_non_exceptions(Assembly *assembly) {
+    AttributeArguments arguments;
+    return assembly->is_framework ||
+           (assembly_find_attribute(assembly, "System.Runtime.CompilerServices.RuntimeCompatibilityAttribute",
+                                    &arguments) &&
+            arguments.next != arguments.end && arguments.end[-1]);
+}
+
 static void describe_region(Import *import, Clause *clause, uint32_t index) {
     IrBuilder *builder = &import->builder;
     const IlClause *il = clause->il;
     clause->region = ir_new_region(builder, is_cleanup(il)              ? IR_REGION_CLEANUP
                                             : il->kind == CLAUSE_FILTER ? IR_REGION_FILTER
                                                                         : IR_REGION_CATCH);
+    clause->region->unwraps = !wraps_non_exceptions(import->context->owner->assembly);
     clause->caught = ir_new_scalar_slot(builder, IR_REF);
     if (il->kind == CLAUSE_FILTER) {
         Symbol filter = {.kind = SYMBOL_FILTER, .method = import->symbol->method, .index = index};
@@ -69,11 +80,13 @@ static void start_handler(Import *import, Clause *clause) {
         ir_store_slot(builder, clause->caught, flight);
         ir_store_slot(builder, clause->continuation, ir_constant(builder, IR_I32, -1));
     } else {
-        Item exception =
-            item_of(import, ir_load(builder, IR_REF, ir_at(flight, offsetof(CilcFlight, exception), ALIAS_UNKNOWN)));
-        exception.known = (Knowledge){.type = clause->region->selector->type, .non_null = true};
-        ir_store_slot(builder, clause->caught, exception.value);
-        push(import, exception);
+        IrValue *exception = ir_load(builder, IR_REF, ir_at(flight, offsetof(CilcFlight, exception), ALIAS_UNKNOWN));
+        ir_store_slot(builder, clause->caught, exception);
+        if (clause->region->unwraps)
+            exception = ir_load(builder, IR_REF, ir_at(flight, offsetof(CilcFlight, unwrapped), ALIAS_UNKNOWN));
+        Item thrown = item_of(import, exception);
+        thrown.known = (Knowledge){.type = clause->region->selector->type, .non_null = true};
+        push(import, thrown);
     }
     forget_variables_stored_from(import, il->try_start);
     ir_jump(builder, flow_to(import, il->handler_start));

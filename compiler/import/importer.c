@@ -8,6 +8,7 @@
 #include "metadata/types/attributes.h"
 #include "metadata/types/dispatch.h"
 #include "metadata/types/names.h"
+#include "metadata/types/source.h"
 
 enum {
     MAX_NESTING = 48,
@@ -237,11 +238,14 @@ static const Abi *abi_of_symbol(Import *import) {
     return abi_of_signature(shapes, &filter, known(import, KNOWN_OBJECT));
 }
 
-static bool is_hidden_from_traces(Method *method) {
-    static const char attribute[] = "System.Diagnostics.StackTraceHiddenAttribute";
-    // .NET hides methods that ask to be inlined, so that traces do not depend on whether they were.
-    return (method->impl_flags & METHOD_IMPL_AGGRESSIVE_INLINING) || method_has_attribute(method, attribute) ||
-           type_has_attribute(method->owner, attribute);
+// .NET has no frame for the overlay's own methods, and has always inlined those of the framework that ask for it.
+static bool has_no_frame(Import *import) {
+    Method *method = import->symbol->method;
+    Assembly *assembly = method->owner->assembly;
+    return assembly == import->importer->options.overlay ||
+           (assembly->is_framework && (method->impl_flags & METHOD_IMPL_AGGRESSIVE_INLINING)) ||
+           (import->context != method &&
+            method_has_attribute(import->context, "System.Diagnostics.StackTraceHiddenAttribute"));
 }
 
 static uint32_t function_flags(Import *import) {
@@ -250,8 +254,8 @@ static uint32_t function_flags(Import *import) {
     if (is_wrapper ||
         (symbol->kind != SYMBOL_METHOD && symbol->kind != SYMBOL_SYNCHRONIZED && symbol->kind != SYMBOL_FILTER))
         return IR_FUNCTION_HIDDEN;
-    uint32_t flags =
-        is_hidden_from_traces(symbol->method) || is_hidden_from_traces(import->context) ? IR_FUNCTION_HIDDEN : 0;
+    uint32_t flags = has_no_frame(import) ? IR_FUNCTION_HIDDEN : 0;
+    if (method_has_source(symbol->method)) flags |= IR_FUNCTION_EXACT_LINES;
     if (import->context->impl_flags & (METHOD_IMPL_NO_INLINING | METHOD_IMPL_NO_OPTIMIZATION))
         flags |= IR_FUNCTION_NO_INLINE;
     else if (import->context->impl_flags & METHOD_IMPL_AGGRESSIVE_INLINING)

@@ -110,6 +110,7 @@ typedef struct IrRegion {
     IrRegionKind kind;
     const struct IrRegion *parent;
     const Symbol *selector; // A catch's method table, or the filter's code.
+    bool unwraps;           // It sees what a RuntimeWrappedException holds.
     IrBlock *handler;       // Starts with IR_CAUGHT. Nothing branches to it.
 } IrRegion;
 
@@ -172,7 +173,7 @@ enum {
     IR_FUNCTION_COLD = 1 << 2,        // Runs once or only to throw, and has no loop.
     IR_FUNCTION_NO_RETURN = 1 << 3,   // Always throws.
     IR_FUNCTION_HIDDEN = 1 << 4,      // Stack traces omit it.
-    IR_FUNCTION_EXACT_LINES = 1 << 5, // Checks at different IL offsets must not share a throw.
+    IR_FUNCTION_EXACT_LINES = 1 << 5, // Checks on different source lines must not share a throw.
 };
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include "compiler/llvm/debug_info.h"
 #include "compiler/llvm/lowering.h"
+#include "metadata/types/source.h"
 
 typedef struct {
     const IrValue *origin;
@@ -12,7 +13,8 @@ typedef struct {
 } CallSite;
 
 static void describe_call(Module *module, LLVMValueRef call, uint32_t flags) {
-    if (flags & (IR_NO_UNWIND | IR_PURE)) module_add_attribute(module, call, ATTRIBUTE_NO_UNWIND);
+    // Two calls merged into one have neither's line, nor the frames that only one was inlined through.
+    module_add_attribute(module, call, flags & (IR_NO_UNWIND | IR_PURE) ? ATTRIBUTE_NO_UNWIND : ATTRIBUTE_NO_MERGE);
     if (flags & (IR_COLD | IR_NO_RETURN)) module_add_attribute(module, call, ATTRIBUTE_COLD);
     if (flags & IR_PURE) {
         module_add_attribute(module, call, ATTRIBUTE_MEMORY); // The payload 0 is memory(none).
@@ -21,7 +23,6 @@ static void describe_call(Module *module, LLVMValueRef call, uint32_t flags) {
     if (flags & IR_NO_RETURN) {
         module_add_attribute(module, call, ATTRIBUTE_NO_RETURN);
         module_add_attribute(module, call, ATTRIBUTE_NO_INLINE);
-        module_add_attribute(module, call, ATTRIBUTE_NO_MERGE); // A merged throw would lose its inlined frames.
     }
     if ((flags & IR_NON_NULL) && LLVMTypeOf(call) == module->types[IR_PTR])
         module_add_attribute_at(module, call, LLVMAttributeReturnIndex, ATTRIBUTE_NON_NULL, 0);
@@ -130,12 +131,20 @@ static LLVMBasicBlockRef new_throw_block(Lowering *lowering, const IrValue *chec
     return block;
 }
 
+// Without a method, each IL offset counts as a line.
+static SourceLine line_of(const Lowering *lowering, const IrValue *check) {
+    if (!(lowering->source->flags & IR_FUNCTION_EXACT_LINES)) return (SourceLine){0};
+    Method *method = lowering->source->symbol->method;
+    return method ? method_source_line(method, check->il_offset) : (SourceLine){.line = check->il_offset};
+}
+
 // Checks share a throw when nothing that a handler or a trace can see tells them apart.
 static LLVMBasicBlockRef throw_block(Lowering *lowering, const IrValue *check) {
     if (check->operand_count > 2) return new_throw_block(lowering, check);
+    SourceLine line = line_of(lowering, check);
     uintptr_t identity[] = {(uintptr_t)lowering->region, (uintptr_t)check->operands[1]->symbol,
                             (uintptr_t)check->method,
-                            lowering->source->flags & IR_FUNCTION_EXACT_LINES ? check->il_offset : 0};
+                            (uintptr_t)line.file, line.line};
     MapKey key = map_key_of_bytes(identity, sizeof identity);
     LLVMBasicBlockRef block = map_get(&lowering->throw_blocks, key);
     if (block) return block;

@@ -7,19 +7,24 @@
 #include "compiler/llvm/runtime_interface.h"
 
 // A CilcClause.
-static LLVMValueRef clause_of(Module *module, const IrRegion *region) {
-    LLVMValueRef clause = map_get(&module->clauses, MAP_KEY(region->selector, 0));
+static LLVMValueRef clause_of(Lowering *lowering, const IrRegion *region) {
+    Module *module = lowering->module;
+    // Without inlining, the method that catches is the one that the frame belongs to.
+    const Method *method = lowering->source->symbol->method;
+    uint32_t token = method && module_is_optimized(module) ? method->token.value : 0;
+    MapKey key = MAP_KEY(region->selector, (uint64_t)token << 1 | region->unwraps);
+    LLVMValueRef clause = map_get(&module->clauses, key);
     if (clause) return clause;
     LLVMValueRef selector = module_symbol(module, region->selector), null = LLVMConstNull(module->types[IR_PTR]);
     bool is_filter = region->kind == IR_REGION_FILTER;
-    LLVMValueRef members[] = {is_filter ? null : selector, is_filter ? selector : null};
+    LLVMValueRef members[] = {is_filter ? null : selector, is_filter ? selector : null, module_integer(module, IR_I32, token), module_integer(module, IR_I32, region->unwraps)};
     LLVMValueRef contents = LLVMConstStructInContext(module->context, members, COUNT_OF(members), false);
     clause = LLVMAddGlobal(module->llvm, LLVMTypeOf(contents),
                            arena_printf(&module->arena, "clause:%s", region->selector->name));
     LLVMSetInitializer(clause, contents);
     LLVMSetGlobalConstant(clause, true);
     LLVMSetLinkage(clause, LLVMPrivateLinkage);
-    map_put(&module->arena, &module->clauses, MAP_KEY(region->selector, 0), clause);
+    map_put(&module->arena, &module->clauses, key, clause);
     return clause;
 }
 
@@ -61,7 +66,7 @@ static LLVMBasicBlockRef dispatch_block(Lowering *lowering, const IrRegion *regi
     *dispatch = lower_distant_block(lowering);
     LLVMBasicBlockRef outer = dispatch_block(lowering, region->parent);
     LLVMPositionBuilderAtEnd(builder, *dispatch);
-    LLVMValueRef clause = clause_of(module, region);
+    LLVMValueRef clause = clause_of(lowering, region);
     LLVMValueRef own =
         module_call(module, module_intrinsic(module, "llvm.eh.typeid.for", 1, &module->types[IR_PTR]), 1, &clause);
     LLVMValueRef chosen = LLVMBuildLoad2(builder, module->types[IR_I32], lowering->selector_slot, "");
@@ -79,7 +84,7 @@ static void fill_pad(Lowering *lowering, const IrRegion *innermost, LLVMBasicBlo
         if (region->kind == IR_REGION_CLEANUP)
             LLVMSetCleanup(pad, true);
         else
-            LLVMAddClause(pad, clause_of(module, region));
+            LLVMAddClause(pad, clause_of(lowering, region));
     }
     LLVMBuildStore(builder, LLVMBuildExtractValue(builder, pad, 0, ""), lowering->flight_slot);
     LLVMBuildStore(builder, LLVMBuildExtractValue(builder, pad, 1, ""), lowering->selector_slot);

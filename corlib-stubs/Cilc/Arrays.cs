@@ -74,6 +74,7 @@ public static unsafe class Arrays
             count *= lengths[i];
             tooLarge |= lengths[i] > Array.MaxLength || count > uint.MaxValue;
         }
-        return tooLarge ? throw new OutOfMemoryException("Array dimensions exceeded supported range.") : count;
+        if (tooLarge) Throw.ArrayTooLarge();
+        return count;
     }
 }

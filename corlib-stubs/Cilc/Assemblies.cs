@@ -9,8 +9,6 @@ namespace Cilc;
 // The one Assembly and Module object of each assembly in the program. Their handles point to the AssemblyIdentity.
 public static unsafe class Assemblies
 {
-    public const string OverlayName = "cilc.corlib-stubs";
-
     private static RuntimeModule?[]? s_modules;
 
     [DllImport(Intrinsics.Runtime, EntryPoint = "cilc_assembly_count")]

@@ -1,5 +1,4 @@
 using System;
-using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
@@ -11,13 +10,13 @@ namespace Cilc;
 public sealed unsafe class Flight(Exception exception)
 {
     public readonly Exception Exception = exception;
+    public readonly object Unwrapped = (exception as RuntimeWrappedException)?.WrappedException ?? exception;
     public nuint HandlerFrame;
     public void* HandlerClause;
-    public bool Announced;
+    public bool Announced, Rethrown;
 }
 
 // The managed half of throwing. runtime/exceptions has the two passes.
-[StackTraceHidden]
 public static unsafe class Exceptions
 {
     public static EventHandler<FirstChanceExceptionEventArgs>? FirstChance;
@@ -43,12 +42,11 @@ public static unsafe class Exceptions
         Uncaught(flight);
     }
 
-    // The trace already ends with the caller, which caught the exception.
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static void Rethrow(object exception)
     {
-        var flight = new Flight(AsException(exception));
-        cilc_throw(flight, untraced: 2, &Record);
+        var flight = new Flight(AsException(exception)) { Rethrown = true };
+        cilc_throw(flight, untraced: 1, &Record);
         Uncaught(flight);
     }
 
@@ -92,6 +90,8 @@ public static unsafe class Exceptions
     // The first pass calls this before each filter and before the second pass, so all user code sees a trace.
     private static void Record(Flight flight, nint* returnAddresses, int count)
     {
+        if (flight.Rethrown) returnAddresses[0] = (nint)(returnAddresses[0] + Traces.Rethrown);
+        flight.Rethrown = false;
         flight.Exception._stackTrace = Traces.Append(flight.Exception._stackTrace, returnAddresses, count);
         if (FirstChance is not { } handlers || flight.Announced) return;
 

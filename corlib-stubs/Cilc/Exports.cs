@@ -32,6 +32,8 @@ public static unsafe class Exports
         }
     }
 
+    public static void ThrowArrayTooLarge() => Throw.ArrayTooLarge();
+
     public static void ThrowOverflow() => Throw.Overflow();
 
     public static void ThrowMissingDispatch(MethodTable* table) => throw new PlatformNotSupportedException(

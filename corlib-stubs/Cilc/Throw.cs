@@ -42,6 +42,9 @@ public static unsafe class Throw
     public static void ArrayTypeMismatch() => throw new ArrayTypeMismatchException();
 
     [MethodImpl(MethodImplOptions.NoInlining)]
+    public static void ArrayTooLarge() => throw new OutOfMemoryException("Array dimensions exceeded supported range.");
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
     public static void NullDelegateTarget() => throw new ArgumentException(SR.Arg_DlgtNullInst);
 
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -59,8 +62,8 @@ public static unsafe class Throw
     public static void Failure(int kind, string message) => throw (FailureKind)kind switch
     {
         FailureKind.BadImage => new BadImageFormatException(message),
-        FailureKind.FileNotFound => new FileNotFoundException(message),
-        FailureKind.TypeLoad => new TypeLoadException(message),
+        FailureKind.FileNotFound => new FileNotFoundException(message + "\n", Quoted(message)),
+        FailureKind.TypeLoad => new TypeLoadException(message) { _className = Quoted(message) },
         FailureKind.MissingMethod => new MissingMethodException(message),
         FailureKind.MissingField => new MissingFieldException(message),
         FailureKind.InvalidProgram => new InvalidProgramException(message),
@@ -68,4 +71,16 @@ public static unsafe class Throw
         FailureKind.AmbiguousImplementation => new AmbiguousImplementationException(message),
         _ => (Exception)new PlatformNotSupportedException(message),
     };
+
+    // The loader's messages quote the name of what could not be loaded before anything else.
+    private static string? Quoted(string message)
+    {
+        for (int start = 0, i = 0; i < message.Length; i++)
+        {
+            if (message[i] != '\'') continue;
+            if (start > 0) return message[start..i];
+            start = i + 1;
+        }
+        return null;
+    }
 }

@@ -2,34 +2,53 @@ using System;
 using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
-using System.Text;
 
 namespace Cilc;
 
+// CilcSourceFrame, with the flags of runtime/abi/trace.h.
+public unsafe struct SourceFrame
+{
+    public byte* Method, Signature, Assembly, File;
+    public uint Line, Flags, Token, Caller;
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern bool cilc_describe_frame(uint frame, SourceFrame* description);
+
+    public readonly bool IsHidden => (Flags & 1) != 0;
+
+    public readonly bool IsAsync => (Flags & 2) != 0;
+
+    public readonly bool IsInDiagnostics => (Flags & 4) != 0;
+
+    // All zero for frame 0.
+    public static SourceFrame Of(uint frame)
+    {
+        SourceFrame description = default;
+        cilc_describe_frame(frame, &description);
+        return description;
+    }
+
+    // A StackFrame has no field to spare, and no offset would mean anything, so that one holds its frame in the table.
+    public static SourceFrame Of(StackFrame frame) => Of(frame._nativeOffset > 0 ? (uint)frame._nativeOffset : 0);
+}
+
 // A trace is an array of return addresses, innermost first. It never changes once made, so threads can share it.
-[StackTraceHidden]
+//
+// A negative entry is the token of the method that caught the exception at the address before. Whatever that method is
+// inlined in is not part of the trace.
 public static unsafe class Traces
 {
     // In place of an address: an ExceptionDispatchInfo was captured here.
     private const nint Boundary = 0;
 
-    // CilcSourceFrame
-    public struct SourceFrame
-    {
-        public byte* Method, Assembly, File;
-        public uint Line, Flags, Caller;
-
-        public readonly bool IsHidden => (Flags & 1) != 0;
-    }
+    // Added to the address of a rethrow, whose own method the trace already has.
+    public const long Rethrown = 1L << 62;
 
     [DllImport(Intrinsics.Runtime)]
     private static extern int cilc_capture_trace(nint* returnAddresses, int capacity);
 
     [DllImport(Intrinsics.Runtime)]
     private static extern uint cilc_frame_at(nint returnAddress);
-
-    [DllImport(Intrinsics.Runtime)]
-    private static extern bool cilc_describe_frame(uint frame, SourceFrame* description);
 
     public static nint[] Append(object? trace, nint* returnAddresses, int count)
     {
@@ -50,58 +69,55 @@ public static unsafe class Traces
 
     public static bool AwaitsMore(object? trace) => Unsafe.As<nint[]>(trace) is [.., Boundary];
 
+    public static StackFrame[] FramesOf(Exception exception, bool withLines) =>
+        exception._stackTrace is { } trace ? Frames(Unsafe.As<nint[]>(trace), withLines) : new StackFrame[0];
+
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static string OfCurrentThread()
+    public static StackFrame[] FramesOfCurrentThread(bool withLines)
     {
         var trace = new nint[cilc_capture_trace(null, 0)];
         fixed (nint* addresses = trace) cilc_capture_trace(addresses, trace.Length);
-        return Format(trace);
+        return Frames(trace, withLines);
     }
 
-    // The lines have no newline after the last.
-    public static string Format(object? trace)
+    // How many of the first frames only serve to take the trace.
+    public static int CountInDiagnostics(StackFrame[] frames)
     {
-        var text = new StringBuilder();
-        bool lastWasShown = false;
-        foreach (nint address in Unsafe.As<nint[]>(trace) ?? new nint[0])
+        int count = 0;
+        while (count < frames.Length && SourceFrame.Of(frames[count]).IsInDiagnostics) count++;
+        return count;
+    }
+
+    private static StackFrame[] Frames(nint[] trace, bool withLines)
+    {
+        var frames = new StackFrame[Expand(trace, null, withLines)];
+        Expand(trace, frames, withLines);
+        return frames;
+    }
+
+    // Counts the frames, and makes them if there is an array.
+    private static int Expand(nint[] trace, StackFrame[]? frames, bool withLines)
+    {
+        int count = 0;
+        for (int i = 0; i < trace.Length; i++)
         {
-            if (address == Boundary)
+            bool hasNext = i + 1 < trace.Length;
+            if (trace[i] == Boundary && hasNext && count > 0)
+                frames?[count - 1]._isLastFrameFromForeignExceptionStackTrace = true;
+            if (trace[i] <= Boundary) continue;
+
+            bool skips = (trace[i] & Rethrown) != 0;
+            for (uint next = cilc_frame_at((nint)(trace[i] & ~Rethrown)); next != 0; skips = false)
             {
-                if (lastWasShown) text.Append('\n').Append(SR.Exception_EndStackTraceFromPreviousThrow);
-                lastWasShown = false;
-                continue;
-            }
-            SourceFrame frame;
-            for (uint next = cilc_frame_at(address); cilc_describe_frame(next, &frame); next = frame.Caller)
-            {
-                lastWasShown = !frame.IsHidden;
-                if (lastWasShown) AppendLine(text, &frame);
+                var frame = SourceFrame.Of(next);
+                if (frame.Method != null && !skips)
+                {
+                    frames?[count] = new StackFrame(null!, (int)next, withLines);
+                    count++;
+                }
+                next = hasNext && frame.Token != 0 && trace[i + 1] == -frame.Token ? 0 : frame.Caller;
             }
         }
-        return text.ToString();
-    }
-
-    // The name of the assembly whose code threw.
-    public static string? Source(object trace)
-    {
-        foreach (nint address in Unsafe.As<nint[]>(trace))
-        {
-            SourceFrame frame;
-            for (uint next = cilc_frame_at(address); cilc_describe_frame(next, &frame); next = frame.Caller)
-            {
-                string? assembly = CText.Decode(frame.Assembly);
-                if (!frame.IsHidden || assembly != Assemblies.OverlayName) return assembly;
-            }
-        }
-        return null;
-    }
-
-    private static void AppendLine(StringBuilder text, SourceFrame* frame)
-    {
-        if (text.Length > 0) text.Append('\n');
-        text.Append("   at ").Append(CText.Decode(frame->Method));
-        if (frame->File == null || frame->Line == 0) return;
-
-        text.Append(" in ").Append(CText.Decode(frame->File)).Append(":line ").Append(frame->Line.ToString());
+        return count;
     }
 }

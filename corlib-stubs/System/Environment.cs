@@ -2,7 +2,6 @@ using System;
 using System.Collections;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
-using System.Threading;
 
 namespace Cilc.Patches;
 
@@ -17,18 +16,21 @@ public static class EnvironmentPatch
 
     public static void Exit(int exitCode) => Lifetime.Exit(exitCode);
 
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    public static void FailFast(ref StackCrawlMark mark, string? message, Exception? exception, string? errorMessage)
+    // Only a failed assertion has an error source, and its message already holds a trace.
+    public static unsafe void FailFast(
+        StackCrawlMarkHandle mark, string? message, ObjectHandleOnStack exception, string? errorSource)
     {
-        Lifetime.WriteError("Process terminated.\n" + Line(errorMessage) + Line(message));
-        Lifetime.WriteError(Line(Traces.OfCurrentThread()));
-        if (exception is not null) Lifetime.WriteError(Exceptions.Describe(exception));
+        if (string.IsNullOrEmpty(message))
+            message = "Runtime operation halted by call to System.Environment.FailFast(). (0x80131623)";
+        Lifetime.WriteError("Process terminated.\n" + (errorSource is null ? "" : errorSource + "\n") + message + "\n");
+        if (errorSource is null)
+        {
+            cilc_report_stack();
+            if (Unsafe.AsRef<object>(exception._ptr) is Exception cause)
+                Lifetime.WriteError(Exceptions.Describe(cause));
+        }
         Lifetime.Abort();
     }
-
-    [Target("get_StackTrace")]
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    public static string GetStackTrace() => Traces.OfCurrentThread();
 
     // The first is the program's full path, however it was started.
     public static string[] GetCommandLineArgsNative()
@@ -47,5 +49,6 @@ public static class EnvironmentPatch
 
     public static IDictionary GetEnvironmentVariables() => EnvironmentVariables.All();
 
-    private static string Line(string? text) => text is null ? "" : text + "\n";
+    [DllImport(Intrinsics.Runtime)]
+    private static extern void cilc_report_stack();
 }

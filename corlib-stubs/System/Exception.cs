@@ -1,5 +1,4 @@
 using System;
-using System.Diagnostics;
 using System.Reflection;
 
 namespace Cilc.Patches;
@@ -17,14 +16,11 @@ public static class ExceptionPatch
     public static Exception.DispatchState CaptureDispatchState(Exception self) =>
         new(Traces.Freeze(self._stackTrace), self._remoteStackTraceString, 0, null);
 
-    public static string GetStackTrace(Exception self) => Traces.Format(self._stackTrace);
-
-    [StackTraceHidden]
-    public static void SetCurrentStackTrace(Exception self) => self.SetRemoteStackTrace(Traces.OfCurrentThread());
-
+    // The assembly whose code threw.
     [Target("get_Source")]
-    public static string? GetSource(Exception self) =>
-        self._source ??= self._stackTrace is { } trace ? Traces.Source(trace) ?? "<unknown>" : null;
+    public static unsafe string? GetSource(Exception self) => self._source ??= self._stackTrace is null ? null
+        : Traces.FramesOf(self, withLines: false) is [var first, ..] ? CText.Decode(SourceFrame.Of(first).Assembly)
+        : "<unknown>";
 
     public static MethodBase? GetExceptionMethodFromStackTrace(Exception self) =>
         self._stackTrace is null ? null : throw Unsupported.Reflection("Exception.TargetSite");

@@ -110,14 +110,22 @@ static bool map_descriptor(int descriptor, Bytes *file, Failure *failure) {
     return true;
 }
 
-bool image_open(Image *image, const char *path, Failure *failure) {
-    *image = (Image){0};
+bool file_map(const char *path, Bytes *file, Failure *failure) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0) return fail(failure, FAILURE_FILE_NOT_FOUND, "%s", strerror(errno));
-    Bytes file = {0};
-    bool mapped = map_descriptor(descriptor, &file, failure);
+    bool mapped = map_descriptor(descriptor, file, failure);
     close(descriptor);
-    if (!mapped) return false;
+    return mapped;
+}
+
+void file_unmap(Bytes file) {
+    munmap((void *)file.data, file.size);
+}
+
+bool image_open(Image *image, const char *path, Failure *failure) {
+    *image = (Image){0};
+    Bytes file = {0};
+    if (!file_map(path, &file, failure)) return false;
 
     bool parsed = image_parse(image, file, failure);
     image->is_mapped = true;
@@ -126,7 +134,7 @@ bool image_open(Image *image, const char *path, Failure *failure) {
 }
 
 void image_close(Image *image) {
-    if (image->is_mapped) munmap((void *)image->file.data, image->file.size);
+    if (image->is_mapped) file_unmap(image->file);
     *image = (Image){0};
 }
 

@@ -27,6 +27,10 @@ typedef struct {
     Bytes public_key; // A reference may hold only its token.
 } AssemblyIdentity;
 
+// The bytes of any regular file, until file_unmap.
+bool file_map(const char *path, Bytes *file, Failure *failure);
+void file_unmap(Bytes file);
+
 // Maps a file until image_close. FAILURE_FILE_NOT_FOUND when it cannot be opened; nothing is left to close on failure.
 bool image_open(Image *image, const char *path, Failure *failure);
 void image_close(Image *image);

@@ -47,6 +47,7 @@ struct AssemblyState {
     const Map *attributed_properties; // By the row of the getter.
     Type *malformed;
     const StringResources *strings;
+    struct Sources *sources;
     const char *display_name;
     uint32_t namesakes; // How many assemblies of the same simple name were opened before.
 };

@@ -326,6 +326,15 @@ const char *method_trace_name(Method *method) {
     return LAZY(method->owner->system, method->definition->state->trace_name, make_trace_name(method->definition));
 }
 
+const char *method_report_name(Method *method) {
+    Method *definition = method->definition;
+    LOCK(definition->owner->system);
+    Text text = {0};
+    PUT_FORMAT(&text, "%s.%s", type_display_name(definition->owner), definition->name);
+    put_list(&text, "(", method_declared_signature(definition)->parameters, ", ", ")", put_in_reference);
+    return finish(definition->owner->system, &text);
+}
+
 static const char *token_text(Arena *arena, const AssemblyIdentity *identity) {
     Bytes key = identity->public_key;
     if (!key.size) return "null";

@@ -50,6 +50,8 @@ const void *cilc_resolve_dispatch(const CilcMethodTable *table, uint64_t key);
 typedef struct {
     const CilcMethodTable *type;
     const void *filter;
+    uint32_t method_token; // Of the method that has the clause, which may be inlined. 0 when no trace needs it.
+    uint32_t unwraps;      // Whether it is offered the flight's `unwrapped` instead of its `exception`.
 } CilcClause;
 
 // An exception on its way to a handler: a Cilc.Flight. Being in the heap, it needs no cleaning up when another
@@ -58,6 +60,7 @@ typedef struct {
 typedef struct {
     CilcObject object;
     CilcObject *exception;
+    CilcObject *unwrapped; // What a RuntimeWrappedException holds, or else the exception itself.
     uintptr_t handler_frame;
     const CilcClause *handler_clause;
 } CilcFlight;

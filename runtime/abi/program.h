@@ -7,6 +7,7 @@
 #define CILC_EXPORTS(X)                                                                                                \
     X(run_main, "RunMain", int32_t, (int32_t argc, char **argv))                                                       \
     X(throw_out_of_memory, "ThrowOutOfMemory", void, (void))                                                           \
+    X(throw_array_too_large, "ThrowArrayTooLarge", void, (void)) \
     X(throw_overflow, "ThrowOverflow", void, (void))                                                                   \
     X(throw_missing_dispatch, "ThrowMissingDispatch", void, (const CilcMethodTable *table))                            \
     X(run_filter, "RunFilter", int32_t, (const void *filter, CilcObject *exception, void *frame))

@@ -20,14 +20,21 @@ typedef struct {
     uint32_t line;   // 0 when unknown.
 } CilcTraceFrame;
 
-enum { CILC_TRACE_HIDDEN = 1 }; // Traces omit it: a thunk, or marked StackTraceHidden.
+// CilcTraceMethod.flags
+enum {
+    CILC_TRACE_HIDDEN = 1 << 0,         // The text of a trace has it only as the last frame.
+    CILC_TRACE_ASYNC = 1 << 1,          // It belongs to the state machine of an async method.
+    CILC_TRACE_IN_DIAGNOSTICS = 1 << 2, // Its namespace is System.Diagnostics.
+};
 
-// Text is UTF-8 with a terminator, and offset 0 is none.
+// A method with statements in several files has a record for each. Text is UTF-8 with a terminator, and offset 0 is none.
 typedef struct {
-    uint32_t name; // As printed after "at ".
+    uint32_t name; // As printed after "at ". None for what .NET would have no frame for, such as a thunk.
     uint32_t assembly_name;
     uint32_t file;
     uint32_t flags;
+    uint32_t signature; // As printed after a fatal error. None if the name has to serve.
+    uint32_t token;     // Of its MethodDef.
 } CilcTraceMethod;
 
 typedef struct {

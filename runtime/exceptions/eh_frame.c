@@ -8,7 +8,7 @@
 
 extern const Elf64_Ehdr image_header __asm__("__ehdr_start") __attribute__((visibility("hidden")));
 
-enum { DWARF_RBX = 3, DWARF_RBP = 6, DWARF_R12 = 12, DWARF_R15 = 15, DWARF_RIP = 16 };
+enum { DWARF_RBX = 3, DWARF_RBP = 6, DWARF_R11 = 11, DWARF_R12 = 12, DWARF_R15 = 15, DWARF_RIP = 16 };
 
 enum {
     CFA_NOP = 0x00,
@@ -144,9 +144,9 @@ static bool advance(Machine *machine, uint64_t units) {
     return true;
 }
 
-// A stack probe's loop bases the frame on r11 for a while, but makes no call.
 static bool set_base_register(Machine *machine, uint64_t dwarf_register) {
     machine->layout.based_on_rbp = dwarf_register == DWARF_RBP;
+    machine->layout.is_probing = dwarf_register == DWARF_R11;
     return true;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t pushed_size;      // Arguments on the stack, which a landing pad expects to be gone.
     int8_t slots[SAVED_COUNT]; // Where each register is saved, in words from the base; 0 if it is not.
     bool based_on_rbp;
+    bool is_probing; // In the loop of a stack probe, which makes no call, r11 stands in for rsp.
 } CilcFrameLayout;
 
 typedef struct {

@@ -34,10 +34,11 @@ static CilcFilterFrame *filter_frames_from(uintptr_t sp) {
 }
 
 static bool clause_accepts(Search *search, const CilcClause *clause, uintptr_t sp) {
-    if (!clause->filter) return !clause->type || cilc_can_cast(cilc_table_of(search->flight->exception), clause->type);
+    CilcObject *thrown = clause->unwraps ? search->flight->unwrapped : search->flight->exception;
+    if (!clause->filter) return !clause->type || cilc_can_cast(cilc_table_of(thrown), clause->type);
 
     flush_trace(search);
-    return cilc_program.run_filter(clause->filter, search->flight->exception, filter_frames_from(sp)) != 0;
+    return cilc_program.run_filter(clause->filter, thrown, filter_frames_from(sp)) != 0;
 }
 
 static bool frame_handles(Search *search, const CilcWalk *walk) {
@@ -47,6 +48,7 @@ static bool frame_handles(Search *search, const CilcWalk *walk) {
         if (!clause_accepts(search, clause, walk->registers.sp)) continue;
 
         search->flight->handler_clause = clause;
+        if (clause->method_token) extend_trace(search, -(uintptr_t)clause->method_token);
         return true;
     }
     return false;

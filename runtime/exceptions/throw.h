@@ -2,7 +2,8 @@
 #pragma once
 #include "runtime/abi/calls.h"
 
-// Receives the next return addresses of the trace. It may run managed code, but must not throw.
+// Receives the next return addresses of the trace. After the last may come the negated `method_token` of the handler's
+// clause. It may run managed code, but must not throw.
 typedef void CilcTraceRecorder(CilcFlight *flight, const uintptr_t *return_addresses, int32_t count);
 
 // Finds the handler, running filters on the way, and then unwinds to it. The trace goes from the caller, less

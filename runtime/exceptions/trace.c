@@ -43,10 +43,12 @@ bool cilc_describe_frame(uint32_t frame, CilcSourceFrame *description) {
     const CilcTraceMethod *method = (const CilcTraceMethod *)table_part(cilc_trace_table.methods) + entry->method;
     *description = (CilcSourceFrame){
         .method = table_part(method->name),
+        .signature = table_part(method->signature),
         .assembly = table_part(method->assembly_name),
         .file = table_part(method->file),
         .line = entry->line,
         .flags = method->flags,
+        .token = method->token,
         .caller = entry->caller,
     };
     return true;

@@ -6,9 +6,9 @@
 
 // One line of a trace. Text that is unknown is NULL.
 typedef struct {
-    const char *method, *assembly, *file;
+    const char *method, *signature, *assembly, *file;
     uint32_t line;
-    uint32_t flags;  // The method's.
+    uint32_t flags, token; // The method's.
     uint32_t caller; // The frame that this one is inlined in.
 } CilcSourceFrame;
 

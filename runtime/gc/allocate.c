@@ -258,7 +258,7 @@ CilcObject *cilc_allocate(const CilcMethodTable *table) {
 __attribute__((noinline, cold)) static void check_unusual_length(const CilcMethodTable *table, int64_t length) {
     if (length < 0) cilc_program.throw_overflow();
     bool is_multidimensional = (table->flags & CILC_TABLE_CATEGORY_MASK) == CILC_TABLE_ARRAY;
-    if (!is_multidimensional || length > UINT32_MAX) throw_out_of_memory();
+    if (!is_multidimensional || length > UINT32_MAX) cilc_program.throw_array_too_large();
 }
 
 static inline size_t checked_array_size(const CilcMethodTable *table, int64_t length) {

@@ -1,16 +1,72 @@
 using System;
 using System.Diagnostics;
+using System.Reflection;
 using System.Text;
 
 namespace Cilc.Patches;
 
-// Its frames are MethodBase objects. The text of Exception.StackTrace and Environment.StackTrace needs none.
+// The trace table has the text of each frame, so none of this needs reflection.
 [Patch(typeof(StackTrace))]
-public static class StackTracePatch
+public static unsafe class StackTracePatch
 {
-    public static void CaptureStackTrace(StackTrace self, int skipFrames, bool needFileInfo, Exception? e) =>
-        throw Unsupported.Reflection("System.Diagnostics.StackTrace");
+    public static void CaptureStackTrace(StackTrace self, int skipFrames, bool needFileInfo, Exception? e)
+    {
+        StackFrame[] frames = e is null ? Traces.FramesOfCurrentThread(needFileInfo) : Traces.FramesOf(e, needFileInfo);
+        int first = e is null ? Traces.CountInDiagnostics(frames) : 0;
+        self._stackFrames = frames;
+        self._methodsToSkip = first + Math.Min(skipFrames, frames.Length - first);
+        self._numOfFrames = frames.Length - self._methodsToSkip;
+    }
 
-    public static void ToString(StackTrace self, StackTrace.TraceFormat format, StringBuilder text) =>
-        throw Unsupported.Reflection("StackTrace.ToString");
+    // A hidden method is shown when it is the last.
+    public static void ToString(StackTrace self, StackTrace.TraceFormat format, StringBuilder text)
+    {
+        int start = text.Length;
+        for (int i = 0; i < self._numOfFrames; i++)
+        {
+            if (self.GetFrame(i) is not { } frame) continue;
+            var source = SourceFrame.Of(frame);
+            if (source.Method == null || (source.IsHidden && i < self._numOfFrames - 1)) continue;
+
+            if (text.Length > start) text.Append('\n');
+            text.Append("   at ").Append(CText.Decode(source.Method));
+            if (frame.GetFileName() is { } file)
+                text.Append(" in ").Append(file).Append(":line ").Append(((uint)frame.GetFileLineNumber()).ToString());
+            if (frame.IsLastFrameFromForeignExceptionStackTrace && !source.IsAsync)
+                text.Append('\n').Append(SR.Exception_EndStackTraceFromPreviousThrow);
+        }
+        if (format == StackTrace.TraceFormat.TrailingNewLine) text.Append('\n');
+    }
+}
+
+[Patch(typeof(StackFrame))]
+public static unsafe class StackFramePatch
+{
+    // The number is a frame of the trace table.
+    [Target(".ctor")]
+    public static void Construct(StackFrame self, StackFrameHelper? helper, int frame, bool needFileInfo)
+    {
+        self._nativeOffset = frame;
+        self._ilOffset = StackFrame.OFFSET_UNKNOWN;
+        if (!needFileInfo) return;
+
+        var source = SourceFrame.Of(self);
+        self._fileName = CText.Decode(source.File);
+        self._lineNumber = (int)source.Line;
+    }
+
+    public static void BuildStackFrame(StackFrame self, int skipFrames, bool needFileInfo)
+    {
+        StackFrame[] frames = Traces.FramesOfCurrentThread(withLines: false);
+        long index = (long)Traces.CountInDiagnostics(frames) + skipFrames;
+        if (index >= 0 && index < frames.Length) Construct(self, null, frames[index]._nativeOffset, needFileInfo);
+    }
+
+    public static int GetNativeOffset(StackFrame self) => StackFrame.OFFSET_UNKNOWN;
+
+    public static MethodBase? GetMethod(StackFrame self) =>
+        SourceFrame.Of(self).Method == null ? null : throw Unsupported.Reflection("StackFrame.GetMethod");
+
+    public static string ToString(StackFrame self) =>
+        SourceFrame.Of(self).Method == null ? "<null>\n" : throw Unsupported.Reflection("StackFrame.ToString");
 }

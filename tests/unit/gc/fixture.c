@@ -25,6 +25,7 @@ static void throw_overflow(void) {
 
 const CilcProgram cilc_program = {
     .throw_out_of_memory = throw_out_of_memory,
+    .throw_array_too_large = throw_out_of_memory,
     .throw_overflow = throw_overflow,
     .static_roots = static_roots,
     .static_roots_end = static_roots + STATIC_ROOT_COUNT,

@@ -1,0 +1,12 @@
+// source.h: where a method's IL comes from, according to its assembly's portable PDB.
+#pragma once
+#include "metadata/types/member.h"
+
+// Both are 0 when unknown. Within a program, one document always has the same `file` pointer.
+typedef struct {
+    const char *file;
+    uint32_t line;
+} SourceLine;
+
+bool method_has_source(Method *method);
+SourceLine method_source_line(Method *method, uint32_t il_offset);
