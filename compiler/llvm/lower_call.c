@@ -143,8 +143,7 @@ static LLVMBasicBlockRef throw_block(Lowering *lowering, const IrValue *check) {
     if (check->operand_count > 2) return new_throw_block(lowering, check);
     SourceLine line = line_of(lowering, check);
     uintptr_t identity[] = {(uintptr_t)lowering->region, (uintptr_t)check->operands[1]->symbol,
-                            (uintptr_t)check->method,
-                            (uintptr_t)line.file, line.line};
+                            (uintptr_t)check->method, (uintptr_t)line.file, line.line};
     MapKey key = map_key_of_bytes(identity, sizeof identity);
     LLVMBasicBlockRef block = map_get(&lowering->throw_blocks, key);
     if (block) return block;

@@ -17,7 +17,8 @@ static LLVMValueRef clause_of(Lowering *lowering, const IrRegion *region) {
     if (clause) return clause;
     LLVMValueRef selector = module_symbol(module, region->selector), null = LLVMConstNull(module->types[IR_PTR]);
     bool is_filter = region->kind == IR_REGION_FILTER;
-    LLVMValueRef members[] = {is_filter ? null : selector, is_filter ? selector : null, module_integer(module, IR_I32, token), module_integer(module, IR_I32, region->unwraps)};
+    LLVMValueRef members[] = {is_filter ? null : selector, is_filter ? selector : null,
+                              module_integer(module, IR_I32, token), module_integer(module, IR_I32, region->unwraps)};
     LLVMValueRef contents = LLVMConstStructInContext(module->context, members, COUNT_OF(members), false);
     clause = LLVMAddGlobal(module->llvm, LLVMTypeOf(contents),
                            arena_printf(&module->arena, "clause:%s", region->selector->name));

@@ -15,9 +15,17 @@ public static unsafe class Casts
     public static bool CanAssign(TypeTable* table, TypeTable* target) =>
         CanCast(table, target) || (target->Core.IsNullable && target->Argument(0) == table);
 
-    public static InvalidCastException Invalid(TypeTable* table, TypeTable* target) => new(
-        "Unable to cast object of type '" + TypeNames.Unnested(table) + "' to type '" +
-        TypeNames.Unnested(target) + "'.");
+    public static InvalidCastException Invalid(TypeTable* table, TypeTable* target)
+    {
+        string from = TypeNames.Unnested(table), to = TypeNames.Unnested(target);
+        return new(from != to
+            ? "Unable to cast object of type '" + from + "' to type '" + to + "'."
+            : "[A]" + from + " cannot be cast to [B]" + to + ". Type A" + Origin(table) + " Type B" + Origin(target));
+    }
+
+    // As .NET describes an assembly that has no file.
+    private static string Origin(TypeTable* table) =>
+        " originates from '" + Assemblies.FullNameOf(table) + "' in the context 'Default' in a byte array.";
 
     public static void CheckArrayStore(Array array, object? value)
     {

@@ -20,8 +20,8 @@ typedef struct {
     uint32_t count;
 } SequencePoints;
 
-// The PDB that the image names, if it is in the folder of `image_path` and from the same build, or else the one embedded
-// in the image. It lives in the arena.
+// The PDB that the image names, if it is in the folder of `image_path` and from the same build, or else the one
+// embedded in the image. It lives in the arena.
 bool pdb_open(Metadata *pdb, const Image *image, const char *image_path, Arena *arena);
 
 // Without the hidden ones, so that their code counts as the statement before. Empty when they are malformed.

@@ -17,7 +17,8 @@ const char *field_unique_name(Field *field);
 // As a .NET stack trace prints a frame after "at ", from the definition: Ns.Outer.Inner`1.Method[T](Int32 x, T& y).
 const char *method_trace_name(Method *method);
 
-// As .NET lists a frame after a fatal error, but from the definition: Ns.Outer+Inner.Method(Int32, System.String ByRef).
+// As .NET lists a frame after a fatal error, but from the definition: Ns.Outer+Inner.Method(Int32, System.String
+// ByRef).
 const char *method_report_name(Method *method);
 
 // Counting from 0, without `this`. NULL when the metadata has none.

@@ -7,7 +7,7 @@
 #define CILC_EXPORTS(X)                                                                                                \
     X(run_main, "RunMain", int32_t, (int32_t argc, char **argv))                                                       \
     X(throw_out_of_memory, "ThrowOutOfMemory", void, (void))                                                           \
-    X(throw_array_too_large, "ThrowArrayTooLarge", void, (void)) \
+    X(throw_array_too_large, "ThrowArrayTooLarge", void, (void))                                                       \
     X(throw_overflow, "ThrowOverflow", void, (void))                                                                   \
     X(throw_missing_dispatch, "ThrowMissingDispatch", void, (const CilcMethodTable *table))                            \
     X(run_filter, "RunFilter", int32_t, (const void *filter, CilcObject *exception, void *frame))
@@ -30,8 +30,8 @@ typedef struct {
     const CilcMethodTable *string_table;
     const CilcMethodTable *runtime_type_table;
 
-    // The model for array types made at run time: System.Array's table, whose vtable is filled for all of Object's slots
-    // and whose dispatch map also serves the generic interfaces of vectors.
+    // The model for array types made at run time: System.Array's table, whose vtable is filled for all of Object's
+    // slots and whose dispatch map also serves the generic interfaces of vectors.
     const CilcMethodTable *array_table;
 
     // Every array, pointer, byref and instantiated type of the image, so that none is made a second time.

@@ -27,7 +27,8 @@ enum {
     CILC_TRACE_IN_DIAGNOSTICS = 1 << 2, // Its namespace is System.Diagnostics.
 };
 
-// A method with statements in several files has a record for each. Text is UTF-8 with a terminator, and offset 0 is none.
+// A method with statements in several files has a record for each. Text is UTF-8 with a terminator, and offset 0 is
+// none.
 typedef struct {
     uint32_t name; // As printed after "at ". None for what .NET would have no frame for, such as a thunk.
     uint32_t assembly_name;

@@ -9,7 +9,7 @@ typedef struct {
     const char *method, *signature, *assembly, *file;
     uint32_t line;
     uint32_t flags, token; // The method's.
-    uint32_t caller; // The frame that this one is inlined in.
+    uint32_t caller;       // The frame that this one is inlined in.
 } CilcSourceFrame;
 
 // Stores the return addresses of the caller and its callers, as many as fit, and tells how many there are.

@@ -256,8 +256,9 @@ CilcObject *cilc_allocate(const CilcMethodTable *table) {
 
 // Only a vector has the shorter limit: the lengths of other arrays multiply up to 32 bits.
 __attribute__((noinline, cold)) static void check_unusual_length(const CilcMethodTable *table, int64_t length) {
-    if (length < 0) cilc_program.throw_overflow();
     bool is_multidimensional = (table->flags & CILC_TABLE_CATEGORY_MASK) == CILC_TABLE_ARRAY;
+    if (length < 0 || (!is_multidimensional && length > INT32_MAX)) cilc_program.throw_overflow();
+    if (table == cilc_program.string_table) throw_out_of_memory();
     if (!is_multidimensional || length > UINT32_MAX) cilc_program.throw_array_too_large();
 }
 

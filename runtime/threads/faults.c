@@ -26,7 +26,7 @@ static bool is_overflow(intptr_t address, intptr_t stack_pointer) {
 enum { NULL_REACH = 64 << 10 };
 
 static const char *describe_fault(int signal, const siginfo_t *info, const ucontext_t *context) {
-        bool has_address = signal == SIGSEGV && (info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR);
+    bool has_address = signal == SIGSEGV && (info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR);
     if (signal == SIGSEGV && is_overflow((intptr_t)info->si_addr, context->uc_mcontext.gregs[REG_RSP]))
         return "Stack overflow.\n";
     if (has_address && (uintptr_t)info->si_addr < NULL_REACH)

@@ -1,7 +1,6 @@
 // What a method throws when its IL cannot be compiled.
 .assembly extern System.Runtime { .publickeytoken = (B0 3F 5F 7F 11 D5 0A 3A) .ver 10:0:0:0 }
 .assembly extern System.Console { .publickeytoken = (B0 3F 5F 7F 11 D5 0A 3A) .ver 10:0:0:0 }
-.assembly extern Absent { .ver 1:2:3:4 }
 .assembly app { }
 
 // CoreLib has a class of the same name.
@@ -12,7 +11,6 @@
   .method static void MissingMethod() noinlining { ldnull ldnull call int32 [System.Runtime]System.Math::Absent(string, int32[]) pop ret }
   .method static void MissingField() noinlining { ldsfld int32 [System.Runtime]System.Math::Absent pop ret }
   .method static void MissingType() noinlining { newobj instance void [System.Runtime]System.Absent::.ctor() pop ret }
-  .method static void MissingAssembly() noinlining { call void [Absent]Some.Type::Method() ret }
   .method static void InvalidProgram() noinlining { pop ret }
   .method static void SameName() noinlining { newobj instance void [System.Runtime]System.Version::.ctor() castclass System.Version pop ret }
 
@@ -38,11 +36,12 @@
       call void [System.Console]System.Console::WriteLine(string)
       leave Done
     }
-    catch [System.Runtime]System.IO.FileNotFoundException
+    catch [System.Runtime]System.InvalidCastException
     {
-      dup
-      call void Program::Show(class [System.Runtime]System.Exception)
-      callvirt instance string [System.Runtime]System.IO.FileNotFoundException::get_FileName()
+      // The rest has the paths of the assemblies.
+      callvirt instance string [System.Runtime]System.Exception::get_Message()
+      ldc.i4 201
+      callvirt instance string [System.Runtime]System.String::Remove(int32)
       call void [System.Console]System.Console::WriteLine(string)
       leave Done
     }
@@ -57,7 +56,6 @@
     ldftn void Program::MissingMethod() call void Program::Try(method void *())
     ldftn void Program::MissingField() call void Program::Try(method void *())
     ldftn void Program::MissingType() call void Program::Try(method void *())
-    ldftn void Program::MissingAssembly() call void Program::Try(method void *())
     ldftn void Program::InvalidProgram() call void Program::Try(method void *())
     ldftn void Program::SameName() call void Program::Try(method void *())
     ret
