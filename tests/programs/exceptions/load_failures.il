@@ -40,7 +40,7 @@
     {
       // The rest has the paths of the assemblies.
       callvirt instance string [System.Runtime]System.Exception::get_Message()
-      ldc.i4 201
+      ldc.i4 195
       callvirt instance string [System.Runtime]System.String::Remove(int32)
       call void [System.Console]System.Console::WriteLine(string)
       leave Done

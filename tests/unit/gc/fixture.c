@@ -1,6 +1,7 @@
 #include "tests/unit/gc/fixture.h"
 
 #include "runtime/abi/program.h"
+#include "runtime/exceptions/report.h"
 #include "runtime/gc/collect.h"
 #include "runtime/threads/park.h"
 #include "runtime/threads/thread.h"
@@ -31,6 +32,11 @@ const CilcProgram cilc_program = {
     .static_roots_end = static_roots + STATIC_ROOT_COUNT,
     .thread_statics_size = THREAD_STATIC_COUNT * sizeof(void *),
 };
+
+// These tests have no managed code, and so no trace table.
+void cilc_report_interrupted_stack(const ucontext_t *context) {
+    (void)context;
+}
 
 static void finalize(CilcObject *object) {
     on_finalize((Node *)object);

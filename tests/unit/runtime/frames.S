@@ -119,8 +119,8 @@ outer_slot:
 
         .globl  inner_clause, outer_clause
 inner_clause:
-        .zero   16
+        .zero   24
 outer_clause:
-        .zero   16
+        .zero   24
 
         .section .note.GNU-stack, "", @progbits
