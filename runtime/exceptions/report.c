@@ -101,10 +101,12 @@ __attribute__((noinline)) void cilc_report_stack(void) {
     __asm__ volatile("");
 }
 
-// Only calls have locations, so of any other instruction the table knows just the function that holds it.
+// Only calls have locations, so the methods inlined at any other instruction are not known.
 static uint32_t outermost_frame_at(uintptr_t address) {
-    uint32_t outermost = cilc_frame_at(address);
-    for (CilcSourceFrame frame; cilc_describe_frame(outermost, &frame) && frame.caller;) outermost = frame.caller;
+    uint32_t outermost = CILC_NO_FRAME;
+    CilcSourceFrame frame;
+    for (uint32_t next = cilc_frame_at(address); cilc_describe_frame(next, &frame); next = frame.caller)
+        if (frame.method) outermost = next;
     return outermost;
 }
 
