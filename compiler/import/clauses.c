@@ -68,11 +68,19 @@ const IrRegion *region_at(Import *import, uint32_t offset) {
     return import->symbol->kind == SYMBOL_FILTER ? NULL : region_from(import, 0, offset);
 }
 
+// The region around a whole clause. A try that starts where the handler does is inside the handler, and does not count.
+static const IrRegion *region_around(const Clause *clause, const Flow *flow) {
+    for (const Clause *outer = clause + 1; outer < flow->clauses + flow->body.clauses.count; outer++)
+        if (outer->il && protects(outer->il, clause->il->try_start) && protects(outer->il, clause->il->handler_start))
+            return outer->region;
+    return NULL;
+}
+
 static void start_handler(Import *import, Clause *clause) {
     Flow *flow = import->flow;
     IrBuilder *builder = &import->builder;
     const IlClause *il = clause->il;
-    clause->region->handler = ir_new_block(builder, region_at(import, il->handler_start));
+    clause->region->handler = ir_new_block(builder, region_around(clause, flow));
     ir_start_block(builder, clause->region->handler);
     IrValue *flight = ir_emit(builder, IR_CAUGHT, IR_REF, 0, NULL);
     flow->depth = 0;
@@ -113,7 +121,7 @@ void import_leave(Import *import, const IlInstruction *instruction) {
         if (!il || il->kind != CLAUSE_FINALLY || !protects(il, instruction->offset) ||
             protects(il, instruction->target))
             continue;
-        IrBlock *after = ir_new_block(builder, region_at(import, il->handler_start));
+        IrBlock *after = ir_new_block(builder, region_around(clause, flow));
         ir_store_slot(builder, clause->continuation, ir_constant(builder, IR_I32, clause->continuations.count));
         VEC_PUSH(&import->scratch, clause->continuations, after);
         ir_jump(builder, flow_to(import, il->handler_start));
@@ -123,11 +131,18 @@ void import_leave(Import *import, const IlInstruction *instruction) {
     ir_jump(builder, flow_to(import, instruction->target));
 }
 
+// Clauses are ordered by their try blocks only, so a handler may be listed before one that lies inside it.
 static Clause *innermost_handler(Import *import, uint32_t offset, bool cleanup) {
     Flow *flow = import->flow;
-    for (Clause *clause = flow->clauses; clause < flow->clauses + flow->body.clauses.count; clause++)
-        if (clause->il && handles(clause->il, offset) && is_cleanup(clause->il) == cleanup) return clause;
-    import_invalid(import);
+    Clause *found = NULL;
+    for (Clause *clause = flow->clauses; clause < flow->clauses + flow->body.clauses.count; clause++) {
+        if (!clause->il || !handles(clause->il, offset) || is_cleanup(clause->il) != cleanup) continue;
+        if (!found ||
+            clause->il->handler_end - clause->il->handler_start < found->il->handler_end - found->il->handler_start)
+            found = clause;
+    }
+    if (!found) import_invalid(import);
+    return found;
 }
 
 void import_endfinally(Import *import, const IlInstruction *instruction) {

@@ -48,7 +48,7 @@ static bool expand_initialize_array(IntrinsicCall *call) {
     IrValue *bytes =
         ir_binary_constant(builder, IR_MULTIPLY, ir_convert(builder, IR_I64, array_length(import, array), false),
                            type_size(type->element));
-    check(import, ir_compare_constant(builder, IR_UGT, bytes, size), HELPER_THROW_INDEX_OUT_OF_RANGE);
+    check(import, ir_compare_constant(builder, IR_UGT, bytes, size), HELPER_THROW_SHORT_INITIALIZER);
     IrValue *elements = ir_address_value(builder, ir_at(item_value(import, array), array_data_offset(type), ALIAS_ANY));
     ir_emit(builder, IR_COPY, IR_VOID, IR_LIST(elements, data, bytes));
     return true;

@@ -19,20 +19,26 @@ void declare_variables(Import *import) {
         flow->variables[abi->count + i] = (Variable){.type = locals.items[i].type, .is_pinned = locals.items[i].pinned};
 }
 
-Variable *variable_at(Import *import, const IlInstruction *instruction) {
-    Flow *flow = import->flow;
+// NULL when there is none.
+static Variable *find_variable(Flow *flow, const IlInstruction *instruction) {
     Opcode opcode = instruction->opcode;
     bool is_argument = opcode == OP_LDARG || opcode == OP_LDARGA || opcode == OP_STARG;
     uint32_t index = instruction->index + (is_argument ? 0 : flow->argument_count);
-    if (index >= (is_argument ? flow->argument_count : flow->variable_count)) import_invalid(import);
-    return &flow->variables[index];
+    return index < (is_argument ? flow->argument_count : flow->variable_count) ? &flow->variables[index] : NULL;
+}
+
+Variable *variable_at(Import *import, const IlInstruction *instruction) {
+    Variable *variable = find_variable(import->flow, instruction);
+    if (!variable) import_invalid(import);
+    return variable;
 }
 
 void note_variable_use(Import *import, const IlInstruction *instruction, bool in_filter) {
     Opcode opcode = instruction->opcode;
     bool stores = opcode == OP_STARG || opcode == OP_STLOC, exposes = opcode == OP_LDARGA || opcode == OP_LDLOCA;
     if (!stores && !exposes && opcode != OP_LDARG && opcode != OP_LDLOC) return;
-    Variable *variable = variable_at(import, instruction);
+    Variable *variable = find_variable(import->flow, instruction);
+    if (!variable) return; // Only invalid if it is reached.
     variable->is_shared |= in_filter;
     variable->is_exposed |= exposes || in_filter;
     if (!stores) return;

@@ -51,6 +51,9 @@ public static unsafe class Throw
     public static void TypedReferenceCast() => throw new InvalidCastException();
 
     [MethodImpl(MethodImplOptions.NoInlining)]
+    public static void ShortInitializer() => throw new ArgumentException(SR.Argument_BadFieldForInitializeArray);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
     public static void NotCompiled() => throw new PlatformNotSupportedException(
         "A virtual method was called on an object whose type only reflection creates, so cilc did not compile it.");
 
