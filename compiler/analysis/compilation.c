@@ -8,6 +8,7 @@
 #include "compiler/image/build_image.h"
 #include "compiler/import/overlay.h"
 #include "compiler/ir/print.h"
+#include "compiler/ir/verify.h"
 
 struct Compilation {
     Arena arena;
@@ -68,6 +69,7 @@ static IrFunction *finish_function(void *context, const Symbol *symbol) {
     expand_function(&(Expander){&compilation->arena, compilation->world, compilation->importer, compilation->symbols,
                                 compilation->options.optimize},
                     function);
+    if (getenv("CILC_VERIFY")) ir_verify(function);
     return function;
 }
 
