@@ -54,7 +54,7 @@ static IrAddress locate(Import *import, IrValue *array, uint32_t data_offset, Ir
 
 IrAddress element_address(Import *import, Type *element, Item array, Item index) {
     IrValue *position = checked_index(import, index, array_length(import, array));
-    return locate(import, item_value(import, array), sizeof(CilcArray), position, element);
+    return locate(import, item_as(import, array, IR_REF), sizeof(CilcArray), position, element);
 }
 
 // The class that the array's elements are declared to have, or NULL.
@@ -77,7 +77,7 @@ static void check_store(Import *import, Item array, Item value) {
     bool fits = element && (type_is_known(element, KNOWN_OBJECT) ||
                             (value.known.type && type_can_cast(value.known.type, element)));
     if (fits && (array.known.exact || table_is_exact(element))) return;
-    IrValue *object = item_value(import, array), *stored = item_as(import, value, IR_REF);
+    IrValue *object = item_as(import, array, IR_REF), *stored = item_as(import, value, IR_REF);
     ir_emit(&import->builder, IR_CHECK_STORE, IR_VOID, IR_LIST(object, stored))->class_type =
         fits ? array.known.type : NULL;
 }
@@ -99,7 +99,7 @@ static Item writable_address(Import *import, Type *array_type, Item array, IrAdd
     bool is_known = table_is_exact(element) ? declared_element(array) == element
                                             : array.known.exact && array.known.type == array_type;
     if (type_is_reference(element) && !import->prefixes.is_readonly && !is_known) {
-        IrValue *header = ir_load_header(builder, item_value(import, array));
+        IrValue *header = ir_load_header(builder, item_as(import, array, IR_REF));
         check(import, ir_compare(builder, IR_NE, header, header_of(import, array_type)),
               HELPER_THROW_ARRAY_TYPE_MISMATCH);
     }

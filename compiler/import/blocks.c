@@ -23,6 +23,8 @@ static void mark_clause_blocks(Import *import, bool *in_filter) {
         mark_block(import, clause->handler_start);
         mark_block(import, clause->handler_end);
         if (clause->kind != CLAUSE_FILTER) continue;
+        // Each filter is a function of its own, which scans the whole body again.
+        import_spend(import, import->flow->body.code.size);
         mark_block(import, clause->filter_start);
         for (uint32_t offset = clause->filter_start; offset < clause->handler_start; offset++) in_filter[offset] = true;
     }
@@ -68,6 +70,7 @@ static Visit begin_visit(Import *import, Block *block) {
     if (kind == FLOW_BRANCH || kind == FLOW_CONDITIONAL_BRANCH) VEC_PUSH(arena, visit.successors, last.target);
     for (uint32_t i = 0; kind == FLOW_SWITCH && i < last.cases.count; i++)
         VEC_PUSH(arena, visit.successors, il_switch_target(&last, i));
+    import_spend(import, flow->body.clauses.count);
     EACH (clause, flow->body.clauses)
         if (clause->try_start == block->start) VEC_PUSH(arena, visit.successors, clause->handler_start);
     visit.next = visit.successors.count;

@@ -65,6 +65,7 @@ static const IrRegion *region_from(Import *import, uint32_t first, uint32_t offs
 
 // An exception that leaves a filter is swallowed by the runtime, whatever is around the filter.
 const IrRegion *region_at(Import *import, uint32_t offset) {
+    import_spend(import, import->flow->body.clauses.count);
     return import->symbol->kind == SYMBOL_FILTER ? NULL : region_from(import, 0, offset);
 }
 

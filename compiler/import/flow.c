@@ -125,8 +125,10 @@ IrBlock *flow_to(Import *import, uint32_t offset) {
     Flow *flow = import->flow;
     Block *block = offset < flow->body.code.size ? flow->block_at[offset] : NULL;
     if (!block || !block->order) import_invalid(import);
+    import_spend(import, flow->depth + flow->fact_count);
     settle_stack(import);
     if (!block->ir) {
+        import_spend(import, flow->variable_count + flow->fact_count * sizeof(Fact));
         block->ir = ir_new_block(&import->builder, NULL);
         adopt_facts(import, block);
         adopt_stack(import, block);
@@ -171,6 +173,7 @@ static void import_block(Import *import, Block *block) {
         IlInstruction instruction = decode(import, offset);
         OpcodeFlow kind = opcode_flow(instruction.opcode);
         import->builder.il_offset = offset;
+        import_spend(import, flow->depth);
         import_instruction(import, &instruction);
         if (kind != FLOW_PREFIX) import->prefixes = (Prefixes){0};
         if (import->has_ended || (kind != FLOW_NEXT && kind != FLOW_PREFIX)) return;
@@ -202,10 +205,12 @@ static void import_body(Import *import, Flow *flow) {
     bool is_filter = import->symbol->kind == SYMBOL_FILTER;
     import->flow = flow;
     import->initialized = NULL;
+    import_spend(import, ((uint64_t)flow->body.code.size + flow->body.max_stack) * STEPS_PER_ALLOCATION);
     flow->stack = ARENA_ARRAY(&import->scratch, Item, flow->body.max_stack + 1);
     flow->clauses = ARENA_ARRAY(&import->scratch, Clause, flow->body.clauses.count);
     flow->arguments = own_arguments(import);
     declare_variables(import);
+    import_spend(import, (uint64_t)flow->variable_count * STEPS_PER_ALLOCATION);
     find_blocks(import);
     place_variables(import);
 
@@ -230,6 +235,8 @@ static void import_body(Import *import, Flow *flow) {
 void import_il(Import *import) {
     IlBody body;
     if (!method_body(import->context, &import->scratch, &body, &import->failure)) import_abandon(import);
+    // No instruction is shorter than a byte, or deepens the stack by more than one.
+    if (body.max_stack > body.code.size) body.max_stack = body.code.size;
     const Symbol *symbol = import->symbol;
     uint32_t entry = symbol->kind == SYMBOL_FILTER ? body.clauses.items[symbol->index].filter_start : 0;
     uint32_t flags = import->builder.function->flags;
@@ -241,6 +248,7 @@ void import_il(Import *import) {
         import->builder.function->flags = flags;
         *flow = (Flow){.body = body, .entry = entry, .hints = hints};
         import_body(import, flow);
+        import->steps += (uint64_t)import->builder.function->value_count * STEPS_PER_ALLOCATION;
     } while (flow->must_restart);
     if (!flow->has_loop && strcmp(symbol->method->name, ".cctor") == 0)
         import->builder.function->flags |= IR_FUNCTION_COLD;

@@ -85,6 +85,7 @@ typedef struct {
     const Initialized *initialized;
     bool trusts_addresses; // Byrefs of unknown origin need no null check.
     bool has_ended;        // Control cannot reach this point.
+    uint64_t steps;        // Spent so far, restarts included.
     Failure failure;
     jmp_buf escape;
 } Import;
@@ -94,6 +95,11 @@ typedef struct {
 // Gives up on the whole function, which will throw import->failure instead.
 _Noreturn void import_abandon(Import *import);
 _Noreturn void import_invalid(Import *import);
+
+// Charges for work that is not linear in the size of the IL, and gives up past the limit that docs/limits.md states.
+// A step is one look at an entry of a list.
+void import_spend(Import *import, uint64_t steps);
+enum { STEPS_PER_ALLOCATION = 64 };
 
 // The IR of a small callee, to fold into its caller. NULL when it is not worth having yet.
 const IrFunction *import_early(Import *import, const Symbol *callee);

@@ -15,6 +15,7 @@ enum {
     // Recursion that branches makes too many instantiations long before it makes deep ones.
     DEEP_INSTANTIATION = 6,
     MAX_DEEP_INSTANCES = 1024,
+    MAX_STEPS = 1 << 28,
 };
 
 Importer *importer_create(const ImporterOptions *options, Failure *failure) {
@@ -62,6 +63,14 @@ void import_abandon(Import *import) {
 
 void import_invalid(Import *import) {
     fail(&import->failure, FAILURE_INVALID_PROGRAM, "Common Language Runtime detected an invalid program.");
+    import_abandon(import);
+}
+
+void import_spend(Import *import, uint64_t steps) {
+    import->steps += steps;
+    if (import->steps + (uint64_t)import->builder.function->value_count * STEPS_PER_ALLOCATION <= MAX_STEPS) return;
+    fail(&import->failure, FAILURE_NOT_SUPPORTED, "cilc did not compile %s: it is too large or too complex.",
+         method_display_name(import->symbol->method));
     import_abandon(import);
 }
 

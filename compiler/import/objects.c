@@ -127,6 +127,10 @@ static bool is_initialized(const Initialized *list, Type *type) {
 }
 
 static void remember_initialized(Import *import, Type *type) {
+    enum { MAX_REMEMBERED = 64 }; // Every edge compares two such lists.
+    uint32_t count = 0;
+    for (const Initialized *list = import->initialized; list; list = list->rest) count++;
+    if (count == MAX_REMEMBERED) return;
     Initialized entry = {type, import->initialized};
     import->initialized = arena_copy(&import->scratch, &entry, sizeof entry);
 }

@@ -92,17 +92,20 @@ static bool add_fields(void *shape, Type *type, uint32_t offset) {
 typedef struct {
     LeafVisitor *visit;
     void *context;
+    uint32_t steps;
 } LeafWalk;
 
 static bool walk_leaves(void *context, Type *type, uint32_t offset) {
-    const LeafWalk *walk = context;
+    enum { MAX_STEPS = 1 << 16 }; // Unions of unions have exponentially many leaves.
+    LeafWalk *walk = context;
+    if (++walk->steps > MAX_STEPS) return false;
     IrType scalar = scalar_type(type);
     if (scalar != IR_VOID) return walk->visit(walk->context, (Piece){offset, scalar});
     return visit_fields(type, offset, walk_leaves, context);
 }
 
 bool shape_visit_leaves(Type *type, uint32_t offset, LeafVisitor *visit, void *context) {
-    return walk_leaves(&(LeafWalk){visit, context}, type, offset);
+    return walk_leaves(&(LeafWalk){visit, context, 0}, type, offset);
 }
 
 static bool leaves_bytes_out(const Shape *shape) {
@@ -119,7 +122,9 @@ static bool is_transparent(void *context, Type *type, uint32_t offset) {
 // Fields make the best pieces, since the optimiser then sees each one. Many small ones go as words instead. As on .NET,
 // only a small plain struct loses its padding in a copy: others may be images of native data.
 static void split_struct(Shape *shape, Type *type) {
-    shape->is_block = !add_fields(shape, type, 0);
+    enum { LARGEST_SPLIT = MAX_COPY_PIECES * 64 }; // Empty structs add no pieces, so only this bounds the walk.
+    // A type that does not load may contain itself.
+    shape->is_block = shape->size > LARGEST_SPLIT || !type_load(type, &(Failure){0}) || !add_fields(shape, type, 0);
     bool is_small = shape_in_pieces(shape);
     bool keeps_padding =
         leaves_bytes_out(shape) && !shape->has_references && !(is_small && is_transparent(NULL, type, 0));

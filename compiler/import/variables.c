@@ -81,6 +81,7 @@ void place_variables(Import *import) {
     bool is_filter = import->symbol->kind == SYMBOL_FILTER;
     for (uint32_t i = 0; i < flow->variable_count; i++) {
         Variable *variable = &flow->variables[i];
+        if (!shape(import, variable->type)->size) import_invalid(import);
         bool is_own_argument = i < flow->argument_count && !is_filter;
         if (is_own_argument && flow->arguments[i].kind == ITEM_MEMORY && !variable->is_shared)
             variable->home = flow->arguments[i].address;
@@ -181,6 +182,7 @@ void learn_non_null(Import *import, Item item) {
 
 void forget_variables_stored_from(Import *import, uint32_t offset) {
     Flow *flow = import->flow;
+    import_spend(import, flow->variable_count);
     for (Variable *variable = flow->variables; variable < flow->variables + flow->variable_count; variable++)
         if (variable->fact != UNTRACKED && !variable->is_fixed && variable->last_store >= offset)
             flow->facts[variable->fact] = (Fact){0};

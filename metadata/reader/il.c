@@ -129,6 +129,8 @@ enum {
     FAT_CLAUSE_SIZE = 24
 };
 
+enum { MAX_CLAUSES = 8192 }; // They may nest, and the compiler recurses through them.
+
 static bool read_range(BlobReader *reader, bool is_fat, uint32_t code_size, uint32_t *start, uint32_t *end) {
     *start = is_fat ? blob_u32(reader) : blob_u16(reader);
     *end = *start + (is_fat ? blob_u32(reader) : blob_u8(reader));
@@ -189,8 +191,11 @@ static bool read_fat_body(BlobReader *reader, uint32_t rva, Arena *arena, IlBody
     blob_bytes(reader, header_size - FAT_HEADER_SIZE);
     body->code = blob_bytes(reader, code_size);
     if (reader->failed || !(flags & HEADER_SECTIONS)) return true;
-    return read_sections(reader, rva + header_size + code_size, arena, body) ||
-           fail(failure, FAILURE_INVALID_PROGRAM, "an exception clause is malformed");
+    if (!read_sections(reader, rva + header_size + code_size, arena, body))
+        return fail(failure, FAILURE_INVALID_PROGRAM, "an exception clause is malformed");
+    return body->clauses.count <= MAX_CLAUSES ||
+           fail(failure, FAILURE_NOT_SUPPORTED, "cilc does not compile a method with more than %d exception clauses.",
+                MAX_CLAUSES);
 }
 
 bool il_read_body(Bytes bytes, uint32_t rva, Arena *arena, IlBody *body, Failure *failure) {

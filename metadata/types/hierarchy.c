@@ -201,20 +201,26 @@ Type *type_ancestor(Type *type, Type *definition) {
     return type;
 }
 
-typedef VEC(Type *) TypeVec;
+typedef struct {
+    Arena scratch;
+    VEC(Type *) types;
+    Map seen;
+} TypeSet;
 
-static void add_interface(TypeVec *list, Type *interface) {
-    if (list->count < MAX_INTERFACES && !type_list_contains((TypeList){list->items, list->count}, interface))
-        VEC_PUSH(&interface->system->arena, *list, interface);
+static bool add_interface(TypeSet *list, Type *interface) {
+    if (list->types.count == MAX_INTERFACES || !map_add(&list->scratch, &list->seen, MAP_KEY(interface, 0)))
+        return false;
+    VEC_PUSH(&interface->system->arena, list->types, interface);
+    return true;
 }
 
 // The interfaces of `source`'s definition, as `source` sees them.
-static void add_interfaces_of(TypeVec *list, Type *source) {
+static void add_interfaces_of(TypeSet *list, Type *source) {
     TypeList interfaces = type_interfaces(source->definition);
     EACH (interface, interfaces) add_interface(list, type_within(*interface, source));
 }
 
-static void add_array_interfaces(TypeVec *list, Type *array) {
+static void add_array_interfaces(TypeSet *list, Type *array) {
     add_interfaces_of(list, type_parent(array));
     TypeKind element = array->element->kind;
     if (array->kind != TYPE_VECTOR || element == TYPE_POINTER || element == TYPE_FUNCTION_POINTER) return;
@@ -223,26 +229,25 @@ static void add_array_interfaces(TypeVec *list, Type *array) {
                       type_instantiate(known_type(array->system, array_interfaces[i]), (TypeList){&array->element, 1}));
 }
 
-static void add_declared_interfaces(TypeVec *list, Type *definition) {
+static void add_declared_interfaces(TypeSet *list, Type *definition) {
     const Supertypes *supertypes = definition_supertypes(definition);
     if (supertypes->parent) add_interfaces_of(list, supertypes->parent);
     EACH (interface, supertypes->interfaces) {
         // One that is there already has brought the rest of its own.
-        if (type_list_contains((TypeList){list->items, list->count}, *interface)) continue;
-        add_interface(list, *interface);
-        add_interfaces_of(list, *interface);
+        if (add_interface(list, *interface)) add_interfaces_of(list, *interface);
     }
 }
 
 static const TypeList *find_interfaces(Type *type) {
-    TypeVec list = {0};
+    TypeSet list = {0};
     if (type_is_array(type))
         add_array_interfaces(&list, type);
     else if (type != type->definition)
         add_interfaces_of(&list, type);
     else if (type->kind == TYPE_NAMED)
         add_declared_interfaces(&list, type);
-    TypeList interfaces = {list.items, list.count};
+    arena_release(&list.scratch);
+    TypeList interfaces = {list.types.items, list.types.count};
     return KEEP(type->system, interfaces);
 }
 

@@ -7,6 +7,9 @@
 
 enum { WORD = 8, MAX_PACKING = 128, MAX_FIELD_OFFSET = (1 << 27) - 8, MAX_LAYOUT_DEPTH = 1024 };
 
+// Our own limits: the places of references are listed one by one, and explicit fields are compared pair by pair.
+enum { MAX_SIZE_WITH_OBJECTS = 4 << 20, MAX_OVERLAP_STEPS = 1 << 22 };
+
 // The types that the ABI aligns further than their fields ask. CoreCLR widens Vector<T> to the processor's vectors.
 static const struct {
     const char *name_space, *name;
@@ -33,7 +36,7 @@ typedef struct {
     Type *type;
     Arena scratch;
     VEC(Placement) fields;
-    uint32_t packing, declared_size;
+    uint32_t packing, declared_size, overlap_steps;
     uint64_t start, end; // Of the type's own fields.
     Layout layout;
 } Builder;
@@ -146,37 +149,42 @@ static uint32_t element_stride(const Layout *layout) {
 }
 
 // What a value of the type holds in the aligned word at that offset.
-static WordKind word_kind(Type *type, uint64_t offset) {
+static WordKind word_kind(Builder *builder, Type *type, uint64_t offset) {
     Layout room = room_for(type);
     if (!is_tracked(&room)) return WORD_DATA;
     if (!is_struct(type)) return room.has_objects ? WORD_OBJECT : WORD_BYREF;
     offset %= element_stride(&room);
+    builder->overlap_steps++;
     FieldList fields = type_fields(type->definition);
-    for (uint32_t i = 0; i < fields.count; i++) {
+    for (uint32_t i = 0; i < fields.count; i++, builder->overlap_steps++) {
         if (fields.items[i]->flags & FIELD_STATIC) continue;
         Type *stored = stored_type(type, fields.items[i]);
-        if (offset - room.offsets[i] < type_size(stored)) return word_kind(stored, offset - room.offsets[i]);
+        if (offset - room.offsets[i] < type_size(stored)) return word_kind(builder, stored, offset - room.offsets[i]);
     }
     return WORD_DATA;
 }
 
-static WordKind word_in_field(const Placement *field, uint64_t offset) {
-    return field->offset % WORD ? WORD_DATA : word_kind(field->type, offset - field->offset);
+static WordKind word_in_field(Builder *builder, const Placement *field, uint64_t offset) {
+    return field->offset % WORD ? WORD_DATA : word_kind(builder, field->type, offset - field->offset);
 }
 
-static bool overlap_safely(const Placement *left, const Placement *right) {
+static bool overlap_safely(Builder *builder, const Placement *left, const Placement *right) {
+    if (++builder->overlap_steps > MAX_OVERLAP_STEPS) return false;
     if (!is_tracked(&left->room) && !is_tracked(&right->room)) return true;
     for (uint64_t at = larger(left->offset, right->offset) & -(uint64_t)WORD;
          at < left->offset + left->room.size && at < right->offset + right->room.size; at += WORD)
-        if (word_in_field(left, at) != word_in_field(right, at)) return false;
+        if (builder->overlap_steps > MAX_OVERLAP_STEPS ||
+            word_in_field(builder, left, at) != word_in_field(builder, right, at))
+            return false;
     return true;
 }
 
 // II.10.7: a reference is aligned, and shares its bytes only with references of its own kind.
-static bool is_safely_placed(const Builder *builder, const Placement *field) {
+static bool is_safely_placed(Builder *builder, const Placement *field) {
+    if (!is_tracked(&builder->layout)) return true;
     if (is_tracked(&field->room) && field->offset % WORD) return false;
     for (const Placement *earlier = builder->fields.items; earlier != field; earlier++)
-        if (!overlap_safely(earlier, field)) return false;
+        if (!overlap_safely(builder, earlier, field)) return false;
     return true;
 }
 
@@ -190,12 +198,15 @@ static const Problem *place_explicitly(Builder *builder) {
         place_at(builder, field, builder->start + table_cell(metadata, COLUMN_FIELD_LAYOUT_OFFSET, row),
                  packed_alignment(builder, field));
     }
-    EACH (field, builder->fields)
-        if (!is_safely_placed(builder, field))
-            return problem_loading(type, arena_printf(&builder->scratch,
-                                                      " because it contains an object field at offset %u that is "
-                                                      "incorrectly aligned or overlapped by a non-object field.",
-                                                      (uint32_t)field->offset));
+    EACH (field, builder->fields) {
+        if (is_safely_placed(builder, field)) continue;
+        if (builder->overlap_steps > MAX_OVERLAP_STEPS)
+            return problem_loading(type, " because its explicit layout is too complex for cilc to check.");
+        return problem_loading(type, arena_printf(&builder->scratch,
+                                                  " because it contains an object field at offset %u that is "
+                                                  "incorrectly aligned or overlapped by a non-object field.",
+                                                  (uint32_t)field->offset));
+    }
     builder->layout.is_opaque = true;
     finish_declared_layout(builder);
     return NULL;
@@ -325,9 +336,13 @@ static const Problem *start_from_parent(Builder *builder) {
 static const Problem *check_size(const Builder *builder) {
     Type *type = builder->type;
     bool is_plain_data = !is_tracked(&builder->layout) && !builder->layout.inline_array_length;
-    if (builder->end <= (is_plain_data ? INT32_MAX : MAX_FIELD_OFFSET)) return NULL;
-    return problem_new(type->system, FAILURE_TYPE_LOAD, "Size of field of type '%s' from assembly '%s' is too large.",
-                       type_definition_name(type), assembly_display_name(type->assembly));
+    if (builder->end > (is_plain_data ? INT32_MAX : MAX_FIELD_OFFSET))
+        return problem_new(type->system, FAILURE_TYPE_LOAD,
+                           "Size of field of type '%s' from assembly '%s' is too large.", type_definition_name(type),
+                           assembly_display_name(type->assembly));
+    if (builder->layout.has_objects && builder->end > MAX_SIZE_WITH_OBJECTS)
+        return problem_loading(type, " because cilc limits a type that holds references to 4 MiB.");
+    return NULL;
 }
 
 static const Problem *build(Builder *builder) {
