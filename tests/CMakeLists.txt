@@ -2,7 +2,23 @@
 
 set(test_environment "CILC=$<TARGET_FILE:cilc>" "CC=${CMAKE_C_COMPILER}" "LLD=${CILC_LINKER}" "DOTNET=${DOTNET}")
 
+# Has a target compile each NAME.cs or NAME.il of a folder to the library NAME.dll in another.
+function(cilc_add_assemblies target source_folder folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${source_folder}/*.cs ${source_folder}/*.il)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM LAST_ONLY name)
+        add_custom_command(
+            OUTPUT "${folder}/${name}.dll"
+            COMMAND "${CMAKE_COMMAND}" -E env "DOTNET=${DOTNET}" "${PROJECT_SOURCE_DIR}/scripts/assemble" --library
+                    "${source}" "${folder}/${name}.dll"
+            DEPENDS "${source}"
+            VERBATIM)
+        target_sources(${target} PRIVATE "${folder}/${name}.dll")
+    endforeach()
+endfunction()
+
 add_subdirectory(unit)
+add_subdirectory(fuzz)
 
 function(cilc_add_script_test name)
     add_test(NAME ${name} COMMAND ${ARGN})

@@ -4,6 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+// AddressSanitizer sees a chunk as one allocation, unless it is told of the gaps that are left in it.
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { GAP = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size)
+enum { GAP = 0 };
+#endif
+
 enum { ALIGNMENT = 8, FIRST_CHUNK_SIZE = 8 << 10, LARGEST_CHUNK_SIZE = 1 << 20 };
 
 struct ArenaChunk {
@@ -25,10 +34,11 @@ static void add_chunk(Arena *arena, size_t at_least) {
 }
 
 void *arena_allocate(Arena *arena, size_t size) {
-    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (!arena->chunks || size > (size_t)(arena->end - arena->next)) add_chunk(arena, size);
-    void *memory = arena->next;
-    arena->next += size;
+    size_t room = (size + GAP + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (!arena->chunks || room > (size_t)(arena->end - arena->next)) add_chunk(arena, room);
+    char *memory = arena->next;
+    arena->next += room;
+    ASAN_POISON_MEMORY_REGION(memory + size, room - size);
     return memory;
 }
 

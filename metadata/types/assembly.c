@@ -117,15 +117,12 @@ static Assembly *new_assembly(TypeSystem *system, const Image *image, const Asse
     return kept;
 }
 
-// `manifest` is set for a further module of that assembly.
-static Binding open_file(TypeSystem *system, AssemblyLocation location, Assembly *manifest) {
-    EACH (opened, system->assemblies)
-        if (!strcmp((*opened)->path, location.path)) return (Binding){.assembly = *opened};
-
+// `manifest` is set for a further module of that assembly. The file is read only when there are no `contents`.
+static Binding open_image(TypeSystem *system, AssemblyLocation location, Assembly *manifest, const Bytes *contents) {
     Image image;
     AssemblyIdentity identity;
     Failure cause = {0};
-    if (image_open(&image, location.path, &cause)) {
+    if (contents ? image_parse(&image, *contents, &cause) : image_open(&image, location.path, &cause)) {
         if (image_identity(manifest ? manifest->image : &image, &identity)) {
             Assembly *assembly = new_assembly(system, &image, &identity, location);
             if (manifest) assembly->manifest = manifest;
@@ -136,6 +133,18 @@ static Binding open_file(TypeSystem *system, AssemblyLocation location, Assembly
     }
     return (Binding){.problem = problem_new(system, cause.kind, "Could not load file or assembly '%s': %s.",
                                             location.path, cause.message)};
+}
+
+static Binding open_file(TypeSystem *system, AssemblyLocation location, Assembly *manifest) {
+    EACH (opened, system->assemblies)
+        if (!strcmp((*opened)->path, location.path)) return (Binding){.assembly = *opened};
+    return open_image(system, location, manifest, NULL);
+}
+
+Assembly *assembly_open_bytes(TypeSystem *system, const char *label, Bytes contents, Failure *failure) {
+    LOCK(system);
+    Binding opened = open_image(system, (AssemblyLocation){.path = label}, NULL, &contents);
+    return problem_report(opened.problem, failure) ? opened.assembly : NULL;
 }
 
 Assembly *assembly_open(TypeSystem *system, AssemblyLocation location, Failure *failure) {

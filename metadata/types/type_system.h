@@ -64,6 +64,9 @@ void type_system_set_vector_size(TypeSystem *system, uint32_t size);
 // Opens a file, which from then on answers to its own simple name.
 Assembly *assembly_open(TypeSystem *system, AssemblyLocation location, Failure *failure);
 
+// Opens bytes that outlive the type system, under a label of their own that stands for the path. No name binds to them.
+Assembly *assembly_open_bytes(TypeSystem *system, const char *label, Bytes contents, Failure *failure);
+
 // Binds by simple name alone, ignoring case.
 Assembly *assembly_load(TypeSystem *system, const char *name, Failure *failure);
 

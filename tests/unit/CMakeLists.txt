@@ -3,20 +3,6 @@
 
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
-function(cilc_add_fixtures target area folder)
-    file(GLOB sources CONFIGURE_DEPENDS ${area}/fixtures/*.cs ${area}/fixtures/*.il)
-    foreach(source IN LISTS sources)
-        cmake_path(GET source STEM LAST_ONLY name)
-        add_custom_command(
-            OUTPUT "${folder}/${name}.dll"
-            COMMAND "${CMAKE_COMMAND}" -E env "DOTNET=${DOTNET}" "${PROJECT_SOURCE_DIR}/scripts/assemble" --library
-                    "${source}" "${folder}/${name}.dll"
-            DEPENDS "${source}"
-            VERBATIM)
-        target_sources(${target} PRIVATE "${folder}/${name}.dll")
-    endforeach()
-endfunction()
-
 function(cilc_add_unit_tests area)
     file(GLOB SUITES CONFIGURE_DEPENDS ${area}/*_test.c)
     if(NOT SUITES)
@@ -30,7 +16,7 @@ function(cilc_add_unit_tests area)
     set(fixtures "${CMAKE_CURRENT_BINARY_DIR}/${area}/fixtures")
     file(GLOB sources CONFIGURE_DEPENDS ${area}/*.[cS])
     add_executable(${target} ${sources} "${CMAKE_CURRENT_BINARY_DIR}/${area}/main.c")
-    cilc_add_fixtures(${target} ${area} "${fixtures}")
+    cilc_add_assemblies(${target} ${area}/fixtures "${fixtures}")
     target_compile_definitions(${target} PRIVATE
         CILC_FRAMEWORK_DIR="${CILC_FRAMEWORK_DIR}" CILC_SUPPORT_DIR="${CILC_SUPPORT_DIR}" CILC_LINKER="${CILC_LINKER}"
         CILC_CC="${CMAKE_C_COMPILER}" CILC_FIXTURE_DIR="${fixtures}")
