@@ -49,7 +49,9 @@ static void begin_session(Session *session) {
     AssemblyLocation overlay = {.path = CILC_SUPPORT_DIR "/cilc.corlib-stubs.dll", .is_framework = true};
     *options = (ImporterOptions){
         .types = type_system_create(locate, session, &failure), .symbols = symbol_table_create(), .cpu_level = 3};
-    if (options->types) options->overlay = assembly_open(options->types, overlay, &failure);
+    if (!options->types) errx(EXIT_FAILURE, "%s", failure.message);
+    type_system_set_vector_size(options->types, 32);
+    options->overlay = assembly_open(options->types, overlay, &failure);
     if (options->overlay) session->importer = importer_create(options, &failure);
     if (!session->importer) errx(EXIT_FAILURE, "%s", failure.message);
 }
