@@ -101,10 +101,6 @@ static void construct(World *world, Type *type) {
     VEC_PUSH(&world->arena, world->to_construct, type);
 }
 
-static bool is_array(const Type *type) {
-    return type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY;
-}
-
 static bool has_reference_argument(Type *type) {
     EACH (argument, type->arguments)
         if (type_is_reference(*argument)) return true;
@@ -114,8 +110,8 @@ static bool has_reference_argument(Type *type) {
 // Types that may convert to each other without inheriting, through variance or the rules for arrays, form one family.
 // Any other type is a family by itself, so only members of one family are ever tested against each other.
 static TypeUse *family_of(World *world, Type *type) {
-    if (is_array(type)) return use_of(world, known_type(world->types, KNOWN_ARRAY));
-    bool is_related = table_is_array_interface(type) || (table_has_variance(type) && has_reference_argument(type));
+    if (type_is_array(type)) return use_of(world, known_type(world->types, KNOWN_ARRAY));
+    bool is_related = type_is_array_interface(type) || (table_has_variance(type) && has_reference_argument(type));
     return use_of(world, is_related ? type->definition : type);
 }
 
@@ -164,7 +160,7 @@ static TypeUse *test_type(World *world, Type *type) {
     TypeUse *family = family_of(world, type);
     VEC_PUSH(&world->arena, family->tested_members, use);
     EACH (class, family->constructed_members) add_instance(world, use, *class);
-    if (table_is_array_interface(type)) VEC_PUSH(&world->arena, world->array_interfaces, use);
+    if (type_is_array_interface(type)) VEC_PUSH(&world->arena, world->array_interfaces, use);
     return use;
 }
 
@@ -184,7 +180,7 @@ static void call_virtually(World *world, Method *method) {
     TypeUse *owner = test_type(world, method->owner);
     VEC_PUSH(&world->arena, owner->calls, call);
     EACH (class, owner->instances) add_entry(world, *class, *class, call);
-    if (world->features[FEATURE_NEW_ARRAY_TYPES] && table_is_array_interface(method->owner))
+    if (world->features[FEATURE_NEW_ARRAY_TYPES] && type_is_array_interface(method->owner))
         serve_new_vectors(world, call);
 }
 
@@ -208,7 +204,7 @@ static void box_dynamically(World *world, Type *type) {
 
 // A table lists the interfaces that have tables. Those that a cast could reach by variance need one too.
 static void reach_variant_interfaces(World *world, Type *type) {
-    TypeUse *family = is_array(type) ? NULL : family_of(world, type);
+    TypeUse *family = type_is_array(type) ? NULL : family_of(world, type);
     if (family && family->type != type && !family->has_member_table) {
         family->has_member_table = true;
         EACH (member, family->unlisted_members) reach_table(world, *member, "converts by variance from");
@@ -236,7 +232,7 @@ static void visit_table(World *world, Type *type) {
     }
     reach_variant_interfaces(world, type);
     if (type_is_enum(type)) box_dynamically(world, type);
-    if (!is_array(type)) return;
+    if (!type_is_array(type)) return;
     construct(world, type);
     // The framework's private structs never meet Array.GetValue.
     if (type->element->kind == TYPE_NAMED && (!type->element->assembly->is_framework || type_is_visible(type->element)))
@@ -407,7 +403,7 @@ static bool reach_roots(World *world, Assembly *overlay, Failure *failure) {
 
 static bool takes_new_arrays(const World *world, Type *type) {
     return world->features[FEATURE_NEW_ARRAY_TYPES] && !table_is_exact(type) &&
-           (is_array(type) || table_is_array_interface(type) ||
+           (type_is_array(type) || type_is_array_interface(type) ||
             type_can_cast(known_type(world->types, KNOWN_ARRAY), type));
 }
 
@@ -487,7 +483,7 @@ bool world_runs_static_constructors_by_handle(const World *world) {
 CastTest world_cast_test(const World *world, Type *type) {
     const TypeUse *use = find_use(world, type);
     // CoreLib can box a value type that nothing constructs.
-    TypeList classes = table_is_exact(type) && (use->is_constructed || type_is_value_type(type) || is_array(type))
+    TypeList classes = table_is_exact(type) && (use->is_constructed || type_is_value_type(type) || type_is_array(type))
                            ? (TypeList){&use->type, 1}
                            : (TypeList){use->instances.items, use->instances.count};
     return (CastTest){classes, !takes_new_arrays(world, type), use->is_cast_target ? use->cast_bit : NO_CAST_BIT};

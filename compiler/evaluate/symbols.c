@@ -19,10 +19,6 @@ static Value handle_of(Evaluation *evaluation, Type *type) {
     return address_in_record(evaluation, type, offsetof(CilcTypeRecord, state.table) + CILC_HANDLE_TAG);
 }
 
-static bool is_array(const Type *type) {
-    return type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY;
-}
-
 static void load_table(Evaluation *evaluation, Cell *cell, Type *type) {
     make_room(evaluation, cell, sizeof(CilcMethodTable));
     *(CilcMethodTable *)cell->bytes = (CilcMethodTable){
@@ -30,7 +26,7 @@ static void load_table(Evaluation *evaluation, Cell *cell, Type *type) {
     put_word(cell, offsetof(CilcMethodTable, parent), address_of_table(evaluation, table_parent(type)));
     put_word(cell, offsetof(CilcMethodTable, state),
              address_in_record(evaluation, type, offsetof(CilcTypeRecord, state)));
-    if (is_array(type)) put_word(cell, offsetof(CilcMethodTable, element), handle_of(evaluation, type->element));
+    if (type_is_array(type)) put_word(cell, offsetof(CilcMethodTable, element), handle_of(evaluation, type->element));
 }
 
 static void load_record(Evaluation *evaluation, Cell *cell, Type *type) {
@@ -93,7 +89,7 @@ static bool lies_in(uint32_t offset, uint32_t size, size_t start, size_t length)
 static bool is_known_in_table(Type *type, uint32_t offset, uint32_t size) {
     return LIES_IN(CilcMethodTable, flags) || LIES_IN(CilcMethodTable, base_size) ||
            LIES_IN(CilcMethodTable, element_type) || LIES_IN(CilcMethodTable, parent) ||
-           LIES_IN(CilcMethodTable, state) || (is_array(type) && LIES_IN(CilcMethodTable, element));
+           LIES_IN(CilcMethodTable, state) || (type_is_array(type) && LIES_IN(CilcMethodTable, element));
 }
 
 static bool is_known_in_record(uint32_t offset, uint32_t size) {
@@ -108,7 +104,7 @@ static bool is_readonly(Type *class, Field *field) {
 
 bool is_immutable_in_object(Type *class, uint32_t offset, uint32_t size) {
     if (type_is_known(class, KNOWN_STRING) || type_is_enum(class)) return true;
-    if (is_array(class)) return offset + size <= table_base_size(class) - CILC_BASE_SIZE_BIAS;
+    if (type_is_array(class)) return offset + size <= table_base_size(class) - CILC_BASE_SIZE_BIAS;
     for (Type *type = class; type && !type_has_opaque_layout(type); type = type_parent(type)) {
         if ((type->flags & TYPE_LAYOUT_MASK) == TYPE_EXPLICIT_LAYOUT) break;
         FieldList fields = type_fields(type);

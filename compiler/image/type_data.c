@@ -12,17 +12,13 @@
 
 enum { OBJECT_SLOT_COUNT = 4, BITMAP_WORDS = 63 };
 
-static bool is_array(const Type *type) {
-    return type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY;
-}
-
 static uint8_t table_traits(Type *type) {
     if (type->kind != TYPE_NAMED) return 0;
     return (type_can_cast(type, known_type(type->system, KNOWN_CRITICAL_FINALIZER_OBJECT))
                 ? CILC_TRAIT_CRITICAL_FINALIZER
                 : 0) |
            (type_is_delegate(type) ? CILC_TRAIT_DELEGATE : 0) |
-           (table_is_array_interface(type) ? CILC_TRAIT_ARRAY_INTERFACE : 0) |
+           (type_is_array_interface(type) ? CILC_TRAIT_ARRAY_INTERFACE : 0) |
            (table_is_exact(type) ? CILC_TRAIT_SEALED : 0) |
            (type_is_enum(type) && type_has_attribute(type, "System.FlagsAttribute") ? CILC_TRAIT_FLAGS_ENUM : 0);
 }
@@ -137,7 +133,7 @@ static void put_references(Data data, Type *type) {
 
 static void put_interfaces(Data data, Type *type) {
     ImageWriter *writer = data.writer;
-    if (is_array(type)) type = known_type(type->system, KNOWN_ARRAY);
+    if (type_is_array(type)) type = known_type(type->system, KNOWN_ARRAY);
     SymbolList listed = {0};
     TypeList interfaces = type->kind == TYPE_NAMED ? type_interfaces(type) : (TypeList){0};
     EACH (interface, interfaces)
@@ -188,7 +184,7 @@ void write_method_table(ImageWriter *writer, const Symbol *symbol) {
     put_address(data, offsetof(CilcMethodTable, state), symbol_of_type(writer->symbols, SYMBOL_TYPE_STATE, type),
                 offsetof(CilcTypeRecord, state));
     put_address(data, offsetof(CilcMethodTable, info), info, 0);
-    if (is_array(type)) put_handle(data, offsetof(CilcMethodTable, element), type->element);
+    if (type_is_array(type)) put_handle(data, offsetof(CilcMethodTable, element), type->element);
     if (table_category(type) == CILC_TABLE_NULLABLE)
         put_nullable(data, type, info);
     else

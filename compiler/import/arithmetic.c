@@ -93,14 +93,11 @@ Item complement(Import *import, Item value) {
     return item_of(import, ir_binary_constant(&import->builder, IR_XOR, integer_of(import, value), -1));
 }
 
-static bool is_null(Item item) {
-    return item.kind == ITEM_SCALAR && ir_is_pointer(item.value->type) && ir_is_constant(item.value, 0);
-}
-
 IrValue *compare_items(Import *import, IrCondition condition, Item left, Item right) {
     IrBuilder *builder = &import->builder;
-    if (condition <= IR_NE && is_null(left) && !is_null(right)) return compare_items(import, condition, right, left);
-    if (is_null(right) && (condition <= IR_NE || condition == IR_UGT))
+    if (condition <= IR_NE && item_is_null(left) && !item_is_null(right))
+        return compare_items(import, condition, right, left);
+    if (item_is_null(right) && (condition <= IR_NE || condition == IR_UGT))
         return ir_compare_constant(builder, condition == IR_EQ ? IR_EQ : IR_NE, test_not_null(import, left), 0);
     IrValue *a = item_value(import, left), *b = item_value(import, right);
     if (ir_is_pointer(a->type) && ir_is_pointer(b->type)) return ir_compare(builder, condition, a, b);

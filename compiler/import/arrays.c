@@ -60,8 +60,7 @@ IrAddress element_address(Import *import, Type *element, Item array, Item index)
 // The class that the array's elements are declared to have, or NULL.
 static Type *declared_element(Item array) {
     Type *type = array.known.type;
-    bool is_array = type && (type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY);
-    return is_array && type_is_reference(type->element) ? type->element : NULL;
+    return type && type_is_array(type) && type_is_reference(type->element) ? type->element : NULL;
 }
 
 Item load_element(Import *import, Type *element, Item array, Item index) {
@@ -72,7 +71,7 @@ Item load_element(Import *import, Type *element, Item array, Item index) {
 
 // An array may really be one of a derived class (ECMA-335 III.4.27).
 static void check_store(Import *import, Item array, Item value) {
-    if (value.kind == ITEM_SCALAR && ir_is_constant(value.value, 0)) return;
+    if (item_is_null(value)) return;
     Type *element = declared_element(array);
     bool fits = element && (type_is_known(element, KNOWN_OBJECT) ||
                             (value.known.type && type_can_cast(value.known.type, element)));

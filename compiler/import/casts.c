@@ -65,10 +65,6 @@ static CastOutcome predict_cast(Item object, Type *target) {
     return bound && !type_is_interface(bound) && type_can_cast(bound, target) ? CAST_SUCCEEDS : CAST_UNKNOWN;
 }
 
-static bool is_null(Item item) {
-    return item.kind == ITEM_SCALAR && ir_is_constant(item.value, 0);
-}
-
 static IrValue *test_instance(Import *import, Type *target, IrValue *object, bool non_null) {
     IrValue *test = ir_emit(&import->builder, IR_IS_INSTANCE, IR_I32, IR_LIST(object));
     test->class_type = target;
@@ -84,7 +80,7 @@ static Item with_class(Import *import, IrValue *object, Type *type) {
 
 Item cast_or_null(Import *import, Type *type, Item object) {
     Type *target = boxed_type(type);
-    CastOutcome outcome = is_null(object) ? CAST_FAILS : predict_cast(object, target);
+    CastOutcome outcome = item_is_null(object) ? CAST_FAILS : predict_cast(object, target);
     if (outcome == CAST_SUCCEEDS) return object;
     Item null = item_integer(import, IR_REF, 0);
     if (outcome == CAST_FAILS) return null;
@@ -102,7 +98,7 @@ static void check_cast(Import *import, IrValue *failed, IrValue *object, Type *t
 Item cast_or_throw(Import *import, Type *type, Item object) {
     IrBuilder *builder = &import->builder;
     Type *target = boxed_type(type);
-    if (is_null(object) || predict_cast(object, target) == CAST_SUCCEEDS) return object;
+    if (item_is_null(object) || predict_cast(object, target) == CAST_SUCCEEDS) return object;
     IrValue *value = item_as(import, object, IR_REF);
     IrValue *failed =
         ir_compare_constant(builder, IR_EQ, test_instance(import, target, value, object.known.non_null), 0);
@@ -147,8 +143,8 @@ Item unbox_value(Import *import, Type *type, Item object) {
     }
     Type *argument = type_nullable_argument(type);
     if (!argument) return load_value(import, type, unbox_address(import, type, object).address);
-    return is_null(object) ? item_zero(import, type)
-                           : call_generic_helper(import, HELPER_UNBOX_NULLABLE, argument, &object);
+    return item_is_null(object) ? item_zero(import, type)
+                                : call_generic_helper(import, HELPER_UNBOX_NULLABLE, argument, &object);
 }
 
 static IrValue *type_handle(Import *import, Type *type) {

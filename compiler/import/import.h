@@ -125,6 +125,10 @@ Item item_string(Import *import, Bytes utf16);
 Item item_text(Import *import, Bytes utf8);
 Item item_type_object(Import *import, Type *type);
 
+static inline bool item_is_null(Item item) {
+    return item.kind == ITEM_SCALAR && ir_is_pointer(item.value->type) && ir_is_constant(item.value, 0);
+}
+
 // The type that a System.Type item is known to be, or NULL.
 Type *item_constant_type(Item item);
 

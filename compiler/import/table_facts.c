@@ -5,13 +5,9 @@
 #include "metadata/types/names.h"
 #include "runtime/abi/object.h"
 
-static bool is_array(const Type *type) {
-    return type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY;
-}
-
 uint32_t table_base_size(Type *type) {
     if (type_is_known(type, KNOWN_STRING)) return CILC_STRING_BASE_SIZE;
-    if (is_array(type))
+    if (type_is_array(type))
         return CILC_BASE_SIZE_BIAS + sizeof(CilcArray) +
                (type->kind == TYPE_ARRAY ? 2 * sizeof(int32_t) * type->rank : 0);
     if (type->kind != TYPE_NAMED || type_is_interface(type)) return 0;
@@ -28,7 +24,7 @@ uint8_t table_element_type(Type *type) {
 
 uint32_t table_component_size(Type *type) {
     if (type_is_known(type, KNOWN_STRING)) return sizeof(uint16_t);
-    if (!is_array(type)) return 0;
+    if (!type_is_array(type)) return 0;
     return type->is_open ? sizeof(void *) : type_size(type->element);
 }
 
@@ -51,12 +47,6 @@ bool table_is_exact(Type *type) {
            !table_has_variance(type);
 }
 
-bool table_is_array_interface(Type *type) {
-    for (KnownType which = KNOWN_ILIST; which <= KNOWN_IREADONLY_COLLECTION; which++)
-        if (type_is_known(type, which)) return true;
-    return false;
-}
-
 // An open parent may mention ever deeper instantiations of its own child, so its definition stands for it.
 Type *table_parent(Type *type) {
     Type *parent = type_parent(type);
@@ -76,11 +66,11 @@ TypeList table_arguments(Type *type, Arena *arena) {
 }
 
 bool table_has_own_handle(Type *type) {
-    return type->kind != TYPE_NAMED && !is_array(type);
+    return type->kind != TYPE_NAMED && !type_is_array(type);
 }
 
 uint32_t table_category(Type *type) {
-    if (is_array(type)) return type->kind == TYPE_VECTOR ? CILC_TABLE_VECTOR : CILC_TABLE_ARRAY;
+    if (type_is_array(type)) return type->kind == TYPE_VECTOR ? CILC_TABLE_VECTOR : CILC_TABLE_ARRAY;
     if (type_is_interface(type)) return CILC_TABLE_INTERFACE;
     if (!type_is_value_type(type)) return CILC_TABLE_CLASS;
     if (type_is_enum(type)) return CILC_TABLE_ENUM;
@@ -91,7 +81,7 @@ uint32_t table_category(Type *type) {
 OffsetList table_references(Type *type) {
     static const uint32_t start = 0;
     if (type->is_open || table_has_own_handle(type)) return (OffsetList){0};
-    if (!is_array(type)) return type_reference_offsets(type);
+    if (!type_is_array(type)) return type_reference_offsets(type);
     if (type_is_reference(type->element)) return (OffsetList){&start, 1};
     return type_is_value_type(type->element) ? type_reference_offsets(type->element) : (OffsetList){0};
 }

@@ -70,12 +70,9 @@ static bool is_generic(Type *type) {
     return type->kind == TYPE_NAMED && type->arguments.count;
 }
 
-static bool is_array(Type *type) {
-    return type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY;
-}
-
-static bool (*const predicates[])(Type *) = {
-    type_is_value_type, type_is_enum, type_is_primitive, type_is_byref_like, is_generic, type_is_interface, is_array};
+static bool (*const predicates[])(Type *) = {type_is_value_type, type_is_enum, type_is_primitive,
+                                             type_is_byref_like, is_generic,   type_is_interface,
+                                             type_is_array};
 enum { IS_VALUE_TYPE, IS_ENUM, IS_PRIMITIVE, IS_BYREF_LIKE, IS_GENERIC, IS_INTERFACE, IS_ARRAY };
 
 static Type *closed_type(IntrinsicCall *call, uint32_t argument) {
@@ -143,7 +140,7 @@ static bool expand_table_of(IntrinsicCall *call) {
 // Pointers and byrefs have handles that are not their tables.
 static bool expand_handle_of(IntrinsicCall *call) {
     Type *type = generic_argument(call);
-    if (type->kind != TYPE_NAMED && !is_array(type)) return false;
+    if (type->kind != TYPE_NAMED && !type_is_array(type)) return false;
     IrValue *table = table_of(call->import, type);
     return give(call, item_typed(call->import, shape(call->import, call->signature->result), &table));
 }

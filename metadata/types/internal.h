@@ -176,10 +176,6 @@ static inline bool type_list_contains(TypeList list, const Type *type) {
     return false;
 }
 
-static inline bool type_is_array(const Type *type) {
-    return type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY;
-}
-
 // problem.c
 const Problem *problem_new(TypeSystem *system, FailureKind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

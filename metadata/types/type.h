@@ -82,6 +82,10 @@ int type_variance(Type *type, uint32_t index); // VARIANCE_* of that parameter o
 // True for that type of CoreLib and its instantiations.
 bool type_is_known(Type *type, KnownType which);
 
+static inline bool type_is_array(Type *type) {
+    return type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY;
+}
+
 // IList<T>, or one of the four other generic interfaces that vectors implement.
 bool type_is_array_interface(Type *type);
 
