@@ -1,9 +1,11 @@
 // What static constructors left behind at build time, where it can never change.
 #include "compiler/import/import.h"
+#include "compiler/ir/lanes.h"
 
 IrValue *image_constant(Import *import, const Symbol *symbol, uint32_t offset, IrType memory_type) {
     const BuildTimeValues *values = &import->importer->options.build_time;
     BuildTimeValue value;
+    if (ir_is_vector(memory_type)) return NULL; // The IR has no such constant but zero.
     if (!values->read || !values->read(values->context, symbol, offset, memory_type, &value)) return NULL;
     if (value.symbol) return ir_symbol(&import->builder, memory_type, value.symbol, (int32_t)value.bits);
     return ir_constant(&import->builder, ir_value_type(memory_type), value.bits);

@@ -11,6 +11,18 @@ using System.Runtime.Intrinsics;
 
 record struct Tagged(string Tag, Vector256<int> Wide, byte Small, Vector128<float> Narrow);
 
+// Its constructor uses no vector instruction, so it runs at build time.
+static class Fields
+{
+    public static readonly Vector4 Corner;
+
+    static Fields()
+    {
+        Corner.X = 1;
+        Corner.W = 4;
+    }
+}
+
 static unsafe class Program
 {
     static readonly double[] Reals =
@@ -98,6 +110,7 @@ static unsafe class Program
         Console.WriteLine(Vector256.Round(Vector256.Exp(Vector256.Create(0.0, 1, -1, 10)) * 1000));
         Console.WriteLine(Vector128.Round(Vector128.Sin(Vector128.Create(0f, 1, -2, 100)) * 1000));
         Console.WriteLine(MathF.Round(MathF.ReciprocalEstimate(4) + MathF.ReciprocalSqrtEstimate(4), 2));
+        Console.WriteLine(Fields.Corner * 2);
         Console.WriteLine(sizeof(Vector<byte>) == Vector<byte>.Count && Vector128.IsHardwareAccelerated);
     }
 
