@@ -149,7 +149,8 @@ static void import_switch(Import *import, const IlInstruction *instruction) {
 }
 
 static void import_return(Import *import, Item result) {
-    if (import->symbol->kind == SYMBOL_FILTER || import->builder.block->region) import_invalid(import);
+    if (import->symbol->kind == SYMBOL_FILTER || import->builder.block->region || import->flow->depth)
+        import_invalid(import);
     // Boxing may throw, and must do so while the frame is linked.
     result = item_settle(import, result);
     unlink_filter_frame(import);
