@@ -94,7 +94,8 @@ IrValue *item_value(Import *import, Item item) {
     if (item.kind == ITEM_SCALAR) return item.value;
     if (item.kind == ITEM_ADDRESS) return ir_address_value(&import->builder, item.address);
     // IL compilers pass a struct that wraps one scalar for that scalar.
-    if (item.kind == ITEM_PIECES && shape(import, item.known.type)->count == 1) return item.pieces[0];
+    const Shape *layout = item.kind == ITEM_PIECES ? shape(import, item.known.type) : NULL;
+    if (layout && layout->count == 1 && !layout->has_vectors) return item.pieces[0];
     import_invalid(import);
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "compiler/ir/builder.h"
+#include "compiler/ir/lanes.h"
 #include "compiler/ir/print.h"
 #include "compiler/ir/simplify.h"
 
@@ -37,10 +38,6 @@ static bool is_integer(IrType type) {
 
 static bool is_number(IrType type) {
     return is_integer(type) || ir_is_float(type);
-}
-
-static bool is_vector(IrType type) {
-    return type == IR_V128 || type == IR_V256;
 }
 
 static bool is_testable(IrType type) {
@@ -88,12 +85,15 @@ static bool is_typed(const IrFunction *function, const IrValue *value) {
     case IR_ADD_OVERFLOWS: case IR_SUBTRACT_OVERFLOWS: case IR_MULTIPLY_OVERFLOWS:
         return type == IR_I32 && is_integer(a) && b == a;
     case IR_MULTIPLY_HIGH: return type == IR_I64 && a == type && b == type;
-    case IR_COMPARE: return type == IR_I32 && a != IR_VOID && !is_vector(a) && fits(b, a);
+    case IR_COMPARE: return type == IR_I32 && a != IR_VOID && !ir_is_vector(a) && fits(b, a);
     case IR_SELECT: return is_testable(a) && fits(b, type) && fits(c, type);
     case IR_MATH: return a == type && (b == type || b == IR_VOID) && (c == type || c == IR_VOID);
     case IR_CONVERT: return is_number(type) && is_number(a);
     case IR_NARROW: return type == IR_I32 && a == type && value->memory_type >= IR_I8;
     case IR_REINTERPRET: return a != IR_VOID && ir_type_size(a) == ir_type_size(type);
+    case IR_EXTRACT: case IR_INSERT: return ir_is_vector(a) && is_integer(b);
+    case IR_SHUFFLE: case IR_LANEWISE: case IR_CONVERT_LANES: return ir_is_vector(type) && ir_is_vector(a);
+    case IR_SIGNS: return type == IR_I32 && ir_is_vector(a);
     case IR_OFFSET: return ir_is_pointer(type) && ir_is_pointer(a) && b == IR_I64;
     case IR_ELEMENT: return ir_is_pointer(type) && ir_is_pointer(a) && is_integer(b);
     case IR_LOAD: return ir_is_pointer(a) && type != IR_VOID && type == ir_value_type(value->memory_type);
@@ -117,7 +117,7 @@ static bool is_typed(const IrFunction *function, const IrValue *value) {
     case IR_BRANCH: return is_testable(a) && value->target_count == 2;
     case IR_SWITCH: return a == IR_I32 && value->target_count > 0;
     case IR_RETURN: return operands_fit(value, 0, own->result_count, own->results);
-    default: return true; // Nothing constrains its operands.
+    default: return true; // It has no operands, or takes any.
     }
     // clang-format on
 }

@@ -56,3 +56,9 @@ test_local_of_type_void() {
 test_integer_as_array() {
     expect_thrown NullReferenceException "ldarg.0 ldarg.0 sub ldarg.0 ldelem.ref throw"
 }
+
+test_vector_as_integer() {
+    expect_thrown InvalidProgramException \
+        ".locals (valuetype [System.Runtime.Intrinsics]System.Runtime.Intrinsics.Vector128\`1<int32> v) ldloc.0 conv.i8 throw" \
+        ".assembly extern System.Runtime.Intrinsics { }"
+}
