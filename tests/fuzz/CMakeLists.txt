@@ -13,7 +13,7 @@ set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(fuzzer PRIVATE ${sanitizers} -fno-sanitize-coverage=trace-cmp -O1 -gline-tables-only -UNDEBUG)
 set_source_files_properties(mutator.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer)
 target_compile_definitions(fuzzer PRIVATE CILC_FRAMEWORK_DIR="${CILC_FRAMEWORK_DIR}"
-                           CILC_SUPPORT_DIR="${CILC_SUPPORT_DIR}")
+                           CILC_SUPPORT_DIR="${CILC_SUPPORT_DIR}" CILC_SEED_DIR="${CMAKE_CURRENT_BINARY_DIR}/seeds")
 target_link_options(fuzzer PRIVATE ${sanitizers} "--ld-path=${CILC_LINKER}")
 target_link_libraries(fuzzer PRIVATE $<TARGET_PROPERTY:cilc_metadata,LINK_LIBRARIES> m)
 add_dependencies(fuzzer overlay)

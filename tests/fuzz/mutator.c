@@ -223,6 +223,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
                                                    mutate_cell,    mutate_blob,    mutate_frame,   mutate_anywhere};
     Mutator mutator = {.seed = seed};
     Bytes file = {data, (uint32_t)size};
+    if (metadata_parse(&mutator.image.metadata, file, &(Failure){0}) && below(&mutator, 2)) { // A PDB.
+        mutate_cell(&mutator);
+        return size;
+    }
     if (below(&mutator, 32) == 0 || !image_parse(&mutator.image, file, &(Failure){0}))
         return LLVMFuzzerMutate(data, size, max_size);
     // Methods fail one by one, so several changes at once waste little. Each may move what the next one looks for.

@@ -1,4 +1,4 @@
-// The libFuzzer target: takes its input for an assembly, and asks of it everything that a compilation could.
+// The libFuzzer target: takes its input for an assembly or a PDB, and asks of it all that a compilation could.
 //
 // Any answer is fine, a refusal too. What counts is that it comes soon, in little memory, and as valid IR.
 #include <err.h>
@@ -8,6 +8,7 @@
 #include "compiler/import/importer.h"
 #include "compiler/import/table_facts.h"
 #include "compiler/ir/verify.h"
+#include "metadata/reader/pdb.h"
 #include "metadata/support/map.h"
 #include "metadata/types/attributes.h"
 #include "metadata/types/cast.h"
@@ -168,9 +169,19 @@ static void want_callees(Visit *visit, const IrFunction *function) {
     }
 }
 
+static void read_lines(const Metadata *pdb, Arena *arena) {
+    for (uint32_t row = 1; row <= table_row_count(pdb, TABLE_METHOD_DEBUG_INFORMATION); row++) {
+        SequencePoints points = pdb_sequence_points(pdb, make_token(TABLE_METHOD_DEF, row), arena);
+        const SequencePoint *point = sequence_point_at(points, row);
+        if (point) pdb_document_name(pdb, point->document, arena);
+    }
+}
+
 static void visit_assembly(Visit *visit) {
     Assembly *assembly = visit->assembly;
     Bytes text;
+    Metadata pdb;
+    if (pdb_open(&pdb, assembly->image, CILC_SEED_DIR "/input.dll", &visit->arena)) read_lines(&pdb, &visit->arena);
     assembly_display_name(assembly);
     assembly_entry_point(assembly, &(Failure){0});
     assembly_find_attribute(assembly, "System.Runtime.CompilerServices.ReferenceAssemblyAttribute", NULL);
@@ -201,6 +212,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Visit visit = {.session = &session,
                    .assembly = assembly_open_bytes(session.options.types, label, contents, &(Failure){0})};
     if (visit.assembly) visit_assembly(&visit);
+    Metadata pdb;
+    if (metadata_parse(&pdb, contents, &(Failure){0})) read_lines(&pdb, &visit.arena);
     arena_release(&visit.arena);
     return 0;
 }
