@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/analysis/assumptions.h"
 #include "compiler/import/overlay.h"
 #include "compiler/import/table_facts.h"
 #include "metadata/support/map.h"
@@ -53,6 +54,7 @@ struct World {
     Arena arena;
     Importer *importer;
     Evaluator *evaluator;
+    Assumptions *assumptions;
     TypeSystem *types;
     SymbolTable *symbols;
     Map edges, uses, calls, bound_functions, generic_virtual_counts;
@@ -75,11 +77,17 @@ static TypeUse *use_of(World *world, Type *type) {
     return use;
 }
 
-static void reach_from(World *world, const Symbol *symbol, const Symbol *cause, const char *reason) {
+// For a use whose effect the assumptions see for themselves: a direct call, or a static's address.
+static void enqueue(World *world, const Symbol *symbol, const Symbol *cause, const char *reason) {
     if (map_get(&world->edges, MAP_KEY(symbol, 0))) return;
     map_put(&world->arena, &world->edges, MAP_KEY(symbol, 0),
             arena_copy(&world->arena, &(Edge){symbol, cause, reason}, sizeof(Edge)));
     VEC_PUSH(&world->arena, world->queue, symbol);
+}
+
+static void reach_from(World *world, const Symbol *symbol, const Symbol *cause, const char *reason) {
+    assumptions_expose(world->assumptions, symbol);
+    enqueue(world, symbol, cause, reason);
 }
 
 static void reach(World *world, const Symbol *symbol, const char *reason) {
@@ -89,6 +97,7 @@ static void reach(World *world, const Symbol *symbol, const char *reason) {
 static void reach_table(World *world, Type *type, const char *reason) {
     if (type && !use_of(world, type)->has_table) {
         use_of(world, type)->has_table = true;
+        assumptions_admit_table(world->assumptions, type);
         reach(world, symbol_of_type(world->symbols, SYMBOL_METHOD_TABLE, type), reason);
     }
 }
@@ -142,6 +151,7 @@ static void add_entry(World *world, Type *holder, Type *class, VirtualCall *call
 static void add_instance(World *world, TypeUse *tested, Type *class) {
     if (!type_can_cast(class, tested->type)) return;
     VEC_PUSH(&world->arena, tested->instances, class);
+    assumptions_admit_instance(world->assumptions, tested->type);
     EACH (call, tested->calls) add_entry(world, class, class, *call);
 }
 
@@ -302,21 +312,26 @@ static void note_binding(World *world, const IrValue *store) {
     bind_function(world, object->operands[0]->symbol->type, store->offset, function->symbol);
 }
 
-static void visit_instruction(World *world, const IrValue *value) {
+static void visit_instruction(void *context, const IrValue *value) {
+    World *world = context;
     for (uint32_t i = 0; i < value->operand_count; i++) {
         const IrValue *operand = value->operands[i];
         if (operand->op != IR_SYMBOL) continue;
         if (operand->symbol->kind == SYMBOL_METHOD_TABLE)
             reach_table(world, operand->symbol->type, "names");
+        else if (value->op == IR_CALL && i == 0)
+            enqueue(world, operand->symbol, world->current, "calls");
         else
-            reach(world, operand->symbol, value->op == IR_CALL && i == 0 ? "calls" : "refers to");
+            reach(world, operand->symbol, "refers to");
     }
     switch (value->op) {
     case IR_ALLOCATE:
     case IR_ALLOCATE_ARRAY: construct(world, value->operands[0]->symbol->type); break;
     case IR_VIRTUAL_TARGET: call_virtually(world, value->callee); break;
     case IR_INITIALIZE: reach_static_constructor(world, value->class_type); break;
-    case IR_STATIC_ADDRESS: reach(world, symbol_of_field(world->symbols, SYMBOL_STATIC, value->field), "uses"); break;
+    case IR_STATIC_ADDRESS:
+        enqueue(world, symbol_of_field(world->symbols, SYMBOL_STATIC, value->field), world->current, "uses");
+        break;
     case IR_IS_INSTANCE: cast_to(world, value->class_type); break;
     case IR_CHECK_STORE:
         reach(world, import_helper(world->importer, HELPER_CHECK_ARRAY_STORE), "calls");
@@ -328,17 +343,20 @@ static void visit_instruction(World *world, const IrValue *value) {
 }
 
 static void visit_function(World *world, const Symbol *symbol) {
-    const IrFunction *function = import_function(world->importer, symbol);
+    IrFunction *function = import_function(world->importer, symbol);
     if (symbol->kind == SYMBOL_METHOD) note_features(world, symbol->method);
-    EACH_BLOCK (block, function) {
-        EACH_INSTRUCTION (value, block) visit_instruction(world, value);
-    }
+    assumptions_scan(world->assumptions, function);
     EACH (region, function->regions) {
         if ((*region)->kind == IR_REGION_CATCH)
             reach_table(world, (*region)->selector->type, "catches");
         else if ((*region)->selector)
             reach(world, (*region)->selector, "filters with");
     }
+}
+
+static void revisit_function(void *context, const Symbol *symbol) {
+    World *world = context;
+    VEC_PUSH(&world->arena, world->queue, symbol);
 }
 
 static void visit_contents(World *world, const DataObject *contents) {
@@ -432,6 +450,8 @@ World *world_analyze(Importer *importer, Evaluator *evaluator, const ImporterOpt
     if (!world) abort();
     *world =
         (World){.importer = importer, .evaluator = evaluator, .types = options->types, .symbols = options->symbols};
+    world->assumptions = assumptions_create(
+        &(AssumptionsClient){&world->arena, world->symbols, evaluator, world, visit_instruction, revisit_function});
     if (!reach_roots(world, options->overlay, failure)) {
         world_destroy(world);
         return NULL;
@@ -443,6 +463,7 @@ World *world_analyze(Importer *importer, Evaluator *evaluator, const ImporterOpt
         else
             visit_symbol(world, world->queue.items[symbols++]);
     }
+    assumptions_apply(world->assumptions);
     assign_cast_bits(world);
     return world;
 }
@@ -474,6 +495,10 @@ bool world_has_table(const World *world, Type *type) {
 
 bool world_is_constructed(const World *world, Type *type) {
     return find_use(world, type)->is_constructed;
+}
+
+bool world_may_write(const World *world, const Symbol *field) {
+    return assumptions_is_exposed(world->assumptions, field);
 }
 
 bool world_runs_static_constructors_by_handle(const World *world) {

@@ -65,7 +65,9 @@ static void write_class_init(ImageWriter *writer, const Symbol *symbol) {
 static bool write_evaluated(ImageWriter *writer, const Symbol *symbol) {
     const DataObject *contents = evaluator_contents(writer->sources.evaluator, symbol);
     if (!contents) return false;
-    *new_data(writer, symbol, contents->kind, 0).object = *contents;
+    DataObject *object = new_data(writer, symbol, contents->kind, 0).object;
+    *object = *contents;
+    if (symbol->kind == SYMBOL_STATIC && !world_may_write(writer->sources.world, symbol)) object->kind = DATA_CONSTANT;
     EACH (relocation, contents->relocations) need_symbol(writer, relocation->target);
     return true;
 }

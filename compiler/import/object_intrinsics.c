@@ -80,6 +80,23 @@ static bool expand_enum_compare(IntrinsicCall *call) {
     return false;
 }
 
+// Enum switches on this, and the analysis drops the cases that no enum of the program has.
+static bool expand_enum_code(IntrinsicCall *call) {
+    Import *import = call->import;
+    Item source = item_settle(import, call->arguments[0]);
+    IrValue *table =
+        call->signature->has_this
+            ? ir_load_table(call->builder, check_not_null(import, source))
+            : item_as(import,
+                      load_instance_field(import, core_field(import, known(import, KNOWN_RUNTIME_TYPE), "m_handle"),
+                                          source),
+                      IR_PTR);
+    IrValue *code =
+        ir_load(call->builder, IR_U8, ir_at(table, offsetof(CilcMethodTable, element_type), ALIAS_CONSTANT));
+    code->flags |= IR_ENUM_CODE;
+    return give_value(call, code);
+}
+
 static bool expand_has_flag(IntrinsicCall *call) {
     Item value = call->arguments[0], flag = call->arguments[1];
     if (value.kind != ITEM_BOX || flag.kind != ITEM_BOX || value.known.type != flag.known.type ||
@@ -115,6 +132,7 @@ const Intrinsic object_intrinsics[] = {
     {"System.String", "get_Chars", .expand = expand_character},
     {"System.String", "FastAllocateString", .expand = expand_allocate_string},
     {"System.Array", "get_Length", .expand = expand_length},
+    {"System.Enum", "InternalGetCorElementType", .expand = expand_enum_code},
     {"System.Enum", "HasFlag", .expand = expand_has_flag},
     {"System.Reflection.Assembly", "GetExecutingAssembly", .expand = expand_executing_assembly},
     {HELPERS, "GetMethodTable", .expand = expand_method_table},
