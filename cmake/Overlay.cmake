@@ -1,4 +1,5 @@
-# Compiles corlib-stubs against a copy of CoreLib whose members are all public, then checks each patch's target.
+# Compiles corlib-stubs against copies of CoreLib and System.Console whose members are all public, then checks each
+# patch's target.
 
 add_executable(publicise tools/publicise.c)
 target_link_libraries(publicise PRIVATE cilc_metadata)
@@ -8,28 +9,33 @@ target_link_libraries(check_overlay PRIVATE cilc_compiler)
 
 set_target_properties(publicise check_overlay PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tools")
 
-set(core_library "${CILC_FRAMEWORK_DIR}/System.Private.CoreLib.dll")
-set(publicised "${PROJECT_BINARY_DIR}/overlay/System.Private.CoreLib.dll")
+set(core_library "${PROJECT_BINARY_DIR}/overlay/System.Private.CoreLib.dll")
+set(console "${PROJECT_BINARY_DIR}/overlay/System.Console.dll")
 set(overlay "${CILC_SUPPORT_DIR}/cilc.corlib-stubs.dll")
 set(checked "${PROJECT_BINARY_DIR}/overlay/checked")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/overlay")
 file(GLOB_RECURSE overlay_sources CONFIGURE_DEPENDS corlib-stubs/*.cs)
 
 # The copy is rewritten only when it differs, so relinking the tool does not recompile the overlay.
-add_custom_command(
-    OUTPUT "${publicised}"
-    COMMAND publicise "${core_library}" "${publicised}.new"
-    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${publicised}.new" "${publicised}"
-    DEPENDS publicise "${core_library}"
-    COMMENT "Publicising CoreLib"
-    VERBATIM)
+foreach(publicised IN ITEMS "${core_library}" "${console}")
+    cmake_path(GET publicised FILENAME name)
+    add_custom_command(
+        OUTPUT "${publicised}"
+        COMMAND publicise "${CILC_FRAMEWORK_DIR}/${name}" "${publicised}.new"
+        COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${publicised}.new" "${publicised}"
+        DEPENDS publicise "${CILC_FRAMEWORK_DIR}/${name}"
+        COMMENT "Publicising ${name}"
+        VERBATIM)
+endforeach()
 
+# System.Console is behind an alias, because it has an Interop and an SR of its own.
 add_custom_command(
     OUTPUT "${overlay}"
     COMMAND "${DOTNET}" "${CILC_CSC}" -nologo -nostdlib -noconfig -unsafe -optimize -deterministic -warnaserror
-            -langversion:latest -nullable:annotations -target:library "-reference:${publicised}" "-out:${overlay}"
+            -langversion:latest -nullable:annotations -target:library "-reference:${core_library}"
+            "-reference:console=${console}" "-reference:${CILC_FRAMEWORK_DIR}/System.Runtime.dll" "-out:${overlay}"
             ${overlay_sources}
-    DEPENDS "${publicised}" ${overlay_sources}
+    DEPENDS "${core_library}" "${console}" ${overlay_sources}
     COMMENT "Compiling the overlay"
     VERBATIM)
 add_custom_target(overlay ALL DEPENDS "${overlay}")

@@ -170,6 +170,8 @@ void build_pinvoke(Import *import, const PInvoke *pinvoke) {
     if (!(method->impl_flags & METHOD_IMPL_PRESERVE_SIGNATURE))
         refuse(import, "PreserveSig = false", method_signature(method)->result);
     initialize_for_method(import, method);
+    if (is_framework && strcmp(pinvoke->library, "libSystem.Globalization.Native") == 0)
+        call_helper(import, HELPER_LOAD_ICU, NULL);
     // The framework's native shims are linked in.
     bool is_shim = is_framework && strncmp(pinvoke->library, "libSystem.", strlen("libSystem.")) == 0;
     IrValue *code = is_shim ? ir_symbol(&import->builder, IR_PTR,

@@ -1,24 +1,17 @@
-using System;
 using System.Globalization;
 
 namespace Cilc.Patches;
 
-// A program built as invariant contains no ICU code. Any other still obeys the environment when it runs.
+// CoreLib loads ICU to answer these, in the static constructor of its Settings.
 [Patch(typeof(GlobalizationMode))]
 public static class GlobalizationModePatch
 {
-    private const string Setting = "System.Globalization.Invariant";
-
-    // Apart from CoreLib's Settings, whose static constructor loads ICU.
-    private static class Configured
-    {
-        public static readonly bool Invariant =
-            AppContextConfigHelper.GetBooleanConfig(Setting, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT");
-    }
-
     [Target("get_Invariant")]
-    public static bool GetInvariant() => Intrinsics.Switch(Setting, false) || GlobalizationMode.Settings.Invariant;
+    public static bool GetInvariant() => Icu.IsOff;
 
     [Target("get_InvariantNoLoad")]
-    public static bool GetInvariantNoLoad() => Intrinsics.Switch(Setting, false) || Configured.Invariant;
+    public static bool GetInvariantNoLoad() => Icu.IsOff;
+
+    [Target("get_PredefinedCulturesOnly")]
+    public static bool GetPredefinedCulturesOnly() => Icu.Configured.PredefinedCulturesOnly;
 }

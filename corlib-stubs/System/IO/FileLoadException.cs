@@ -13,6 +13,6 @@ public static class FileLoadExceptionPatch
             0x8007000B => "An attempt was made to load a program with an incorrect format.\n",
             0x800700C1 => SR.Arg_BadImageFormatException,
             0x80131621 => "Could not find or load a specific file. (0x80131621)",
-            _ => "(0x" + Convert.ToString(hResult, 16).ToUpperInvariant() + ")",
+            _ => "(0x" + hResult.ToString("X") + ")",
         };
 }
