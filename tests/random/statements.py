@@ -73,7 +73,13 @@ class Statements(Expressions):
     def compound(self, scope):
         type = self.rng.choice(self.numbers)
         place, operator = self.place(type, scope, 1), self.rng.choice("+-*" if type.kind == "real" else "+-*^|&")
-        return place and [f"{self.context()} {{ {place} {operator}= {self.value(type, scope, DEPTH)}; }}"]
+        if not place:
+            return None
+        context, value, before = self.context(), self.value(type, scope, DEPTH), ""
+        # In `node.F += value`, .NET puts off the null check until after the value, even when it does not optimise.
+        if "." in place and any(t.kind == "class" for t in self.types):
+            before, value = f"{type.name} operand = {value}; ", "operand"
+        return [f"{context} {{ {before}{place} {operator}= {value}; }}"]
 
     def observe(self, scope):
         type = self.rng.choice(self.types)
