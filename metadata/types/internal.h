@@ -180,6 +180,9 @@ static inline bool type_list_contains(TypeList list, const Type *type) {
 const Problem *problem_new(TypeSystem *system, FailureKind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+// expansion.c
+bool definition_is_expansive(Type *definition);
+
 // "Could not load type 'T' from assembly 'A'", and then the reason, which brings its own punctuation.
 const Problem *problem_loading(Type *type, const char *reason);
 const Problem *problem_bad_image(Assembly *assembly, const char *what);

@@ -45,6 +45,8 @@ static const Problem *check_fields(Loader *loader, Type *definition) {
 static const Problem *check_definition(Loader *loader, Type *definition) {
     const Supertypes *supertypes = definition_supertypes(definition);
     if (supertypes->problem || definition->assembly->is_framework) return supertypes->problem;
+    if (definition_is_expansive(definition))
+        return problem_loading(definition, " because it has recursive generic definition.");
     if (supertypes->parent) require(loader, supertypes->parent);
     require_all(loader, supertypes->interfaces);
     if (type_interfaces(definition).count == MAX_INTERFACES)
