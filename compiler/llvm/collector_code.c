@@ -1,53 +1,7 @@
-// A thread is stopped at any instruction, and its registers and stack are then all that the collector sees of it.
+// Barriers and the choice of allocator. Both wait until the optimiser has removed what stores and objects it can.
 #include "compiler/llvm/instructions.h"
 #include "compiler/llvm/late_passes.h"
 #include "compiler/llvm/runtime_interface.h"
-
-static bool is_outside_heap(LLVMValueRef root) {
-    return LLVMIsAAllocaInst(root) || LLVMIsConstant(root);
-}
-
-// Loop passes rewrite an address with a variable or negative index into pointers that may lie outside its object.
-static bool may_lose_its_base(LLVMValueRef address) {
-    for (; LLVMIsAGetElementPtrInst(address); address = LLVMGetOperand(address, 0)) {
-        for (int i = 1; i < LLVMGetNumOperands(address); i++) {
-            LLVMValueRef index = LLVMGetOperand(address, (unsigned)i);
-            if (!LLVMIsAConstantInt(index) || LLVMConstIntGetSExtValue(index) < 0) return true;
-        }
-    }
-    return false;
-}
-
-typedef struct {
-    Module *module;
-    Arena scratch;
-    Map kept; // Pairs of a block and a root that is kept alive further down in it.
-} Pass;
-
-static void keep_base_alive(Pass *pass, LLVMValueRef address, LLVMValueRef before) {
-    if (!may_lose_its_base(address)) return;
-    LLVMValueRef root = address_root(address);
-    if (is_outside_heap(root) || LLVMTypeOf(root) != pass->module->types[IR_PTR]) return;
-    if (!map_add(&pass->scratch, &pass->kept, MAP_KEY(LLVMGetInstructionParent(before), root))) return;
-    LLVMPositionBuilderBefore(pass->module->builder, before);
-    module_keep_alive(pass->module, root);
-}
-
-static void keep_bases_alive(Pass *pass, LLVMValueRef instruction) {
-    LLVMValueRef next = LLVMGetNextInstruction(instruction);
-    if (LLVMIsAStoreInst(instruction)) {
-        keep_base_alive(pass, LLVMGetOperand(instruction, 1), next);
-    } else if (LLVMIsALoadInst(instruction) || LLVMIsAAtomicRMWInst(instruction) ||
-               LLVMIsAAtomicCmpXchgInst(instruction)) {
-        if (!has_metadata(pass->module, instruction, METADATA_INVARIANT_LOAD))
-            keep_base_alive(pass, LLVMGetOperand(instruction, 0), next);
-    } else if (is_call(instruction)) {
-        // A callee holds its own arguments, but an intrinsic may become a plain access.
-        LLVMValueRef before = LLVMIsAIntrinsicInst(instruction) ? next : instruction;
-        for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++)
-            keep_base_alive(pass, LLVMGetOperand(instruction, i), before);
-    }
-}
 
 // Whether the block goes on to a throw without a branch.
 static bool is_on_throw_path(LLVMBasicBlockRef block) {
@@ -92,15 +46,14 @@ static void allocate_out_of_line(Module *module, LLVMValueRef allocation) {
 }
 
 void add_collector_code(Module *module, LLVMValueRef function) {
-    Pass pass = {.module = module};
-    ValueList instructions = instructions_of(&pass.scratch, function), cold_allocations = {0};
-    for (uint32_t i = instructions.count; i-- > 0;) keep_bases_alive(&pass, instructions.items[i]);
+    Arena scratch = {0};
+    ValueList instructions = instructions_of(&scratch, function), cold_allocations = {0};
     EACH (instruction, instructions) {
         if (LLVMIsAStoreInst(*instruction))
             finish_store(module, *instruction);
         else if (runtime_is_allocation(module, *instruction) && is_cold(module, *instruction))
-            VEC_PUSH(&pass.scratch, cold_allocations, *instruction);
+            VEC_PUSH(&scratch, cold_allocations, *instruction);
     }
     EACH (allocation, cold_allocations) allocate_out_of_line(module, *allocation);
-    arena_release(&pass.scratch);
+    arena_release(&scratch);
 }

@@ -35,6 +35,10 @@ LLVMValueRef address_root(LLVMValueRef address) {
     return address;
 }
 
+bool is_outside_heap(LLVMValueRef root) {
+    return LLVMIsAAllocaInst(root) || LLVMIsConstant(root);
+}
+
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef value) {
     LLVMReplaceAllUsesWith(instruction, value);
     LLVMInstructionEraseFromParent(instruction);

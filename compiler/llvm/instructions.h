@@ -22,6 +22,7 @@ bool is_offset(LLVMValueRef value);
 
 // What is left of an address without its offsets.
 LLVMValueRef address_root(LLVMValueRef address);
+bool is_outside_heap(LLVMValueRef root);
 
 // Gives the instruction's uses to the value, and deletes it.
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef value);

@@ -8,8 +8,10 @@ bool move_objects_to_stack(Module *module, LLVMValueRef function);
 // Makes plain the reference stores that need no barrier because their object is newer than their value.
 void drop_barriers_into_fresh_objects(Module *module, LLVMValueRef function);
 
-// Adds what the collector relies on and an optimiser would undo: barriers, the choice of allocator, and uses that keep
-// an object visible while only derived addresses are in use. The fast paths are left as calls, to be inlined.
+// Adds the uses that keep an object visible to the collector while only addresses derived from it are in use.
+void keep_bases_alive(Module *module, LLVMValueRef function);
+
+// Adds barriers, and chooses allocators. The fast paths are left as calls, to be inlined.
 void add_collector_code(Module *module, LLVMValueRef function);
 
 // Turns the casts between headers and tables into arithmetic on cilc_type_base, and absolute symbols.

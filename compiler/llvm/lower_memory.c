@@ -112,10 +112,10 @@ LLVMValueRef lower_copy(Lowering *lowering, const IrValue *value) {
     for (uint32_t i = 0; i < COUNT_OF(arguments); i++) arguments[i] = lower_operand(lowering, value, i);
     if (module_is_optimized(lowering->module))
         return LLVMBuildMemMove(lowering->builder, arguments[0], 1, arguments[1], 1, arguments[2]);
-    // The fast instruction selector does not know the intrinsic.
+    // The fast instruction selector does not know the intrinsic, and no later pass keeps the two objects alive.
     const IrSignature signature = {.parameter_count = 3, .parameters = (IrType[]){IR_PTR, IR_PTR, IR_I64}};
     LLVMTypeRef type = module_signature_type(lowering->module, &signature);
-    return LLVMBuildCall2(lowering->builder, type, module_external_function(lowering->module, "memmove", type),
+    return LLVMBuildCall2(lowering->builder, type, module_external_function(lowering->module, "cilc_move_bytes", type),
                           arguments, COUNT_OF(arguments), "");
 }
 

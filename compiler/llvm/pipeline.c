@@ -50,6 +50,7 @@ static bool run_late_passes(Module *module) {
     ValueList functions = definitions_of(module);
     EACH (function, functions) {
         drop_barriers_into_fresh_objects(module, *function);
+        keep_bases_alive(module, *function);
         add_collector_code(module, *function);
     }
     if (module->effort == EFFORT_SPEED &&

@@ -35,6 +35,9 @@ CilcObject *cilc_compare_exchange_reference(CilcObject **slot, CilcObject *value
 void cilc_move_references(void *destination, const void *source, size_t size);
 void cilc_clear_references(void *destination, size_t size);
 
+// memmove, with both objects kept in place: glibc's has moments when it holds only the distance between the two.
+void cilc_move_bytes(void *destination, const void *source, size_t size);
+
 // Both allocate from the thread's buffer when they can, so they serve as the slow path and as the only one. They
 // register finalizers, and throw through cilc_program. A negative length is an overflow. Strings are arrays here.
 CilcObject *cilc_allocate(const CilcMethodTable *table);

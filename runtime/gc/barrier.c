@@ -3,6 +3,7 @@
 // The store comes before the card, and the value stays in a register until the card is dirty: a collection in between
 // then finds the value as a root and makes it old.
 #include <emmintrin.h>
+#include <string.h>
 
 #include "runtime/gc/heap.h"
 #include "runtime/threads/mutator.h"
@@ -95,4 +96,10 @@ void cilc_clear_references(void *destination, size_t size) {
     }
     for (; done < size; done += sizeof(Word)) *(Word *)(start + done) = 0;
     cilc_keep_alive(destination);
+}
+
+void cilc_move_bytes(void *destination, const void *source, size_t size) {
+    memmove(destination, source, size);
+    cilc_keep_alive(destination);
+    cilc_keep_alive(source);
 }
