@@ -8,9 +8,11 @@
 #include "runtime/gc/resources.h"
 
 #define SMALLEST_NURSERY (4 * MB)
+#define SMALL_HEAP_NURSERY (12 * MB)
 #define LARGEST_NURSERY (32 * MB)
 #define CRAMPED_NURSERY (256 * KB)
-#define SMALLEST_GROWTH (16 * MB)
+#define SMALLEST_GROWTH (8 * MB)
+#define SMALLEST_PRESSURE (16 * MB)
 #define LONG_TRACE (2 * MB)
 
 // No container is so small that a heap of this size needs its limit looked up.
@@ -26,7 +28,7 @@ Policy cilc_policy = {
 static size_t hard_limit;    // 0 until it is known.
 static size_t excess_blocks; // Allowed beyond the limit since an allocation failed.
 static size_t last_survivors;
-static size_t old_space_after_collection;
+static size_t old_space_after_collection, old_space_after_major;
 static size_t quiet_budget;
 static int64_t pressure, pressure_at_major;
 
@@ -86,8 +88,10 @@ static size_t added_pressure(void) {
     return pressure > pressure_at_major ? (size_t)(pressure - pressure_at_major) : 0;
 }
 
+// Copies need room besides the nursery's, so a minor collection must not be the one that takes old space past its goal.
 CollectionKind cilc_due_collection(void) {
-    return old_space_after_collection >= cilc_policy.major_at ? COLLECT_MAJOR : COLLECT_MINOR;
+    size_t expected_copies = cilc_policy.copy_young ? last_survivors : 0;
+    return old_space_after_collection + expected_copies >= cilc_policy.major_at ? COLLECT_MAJOR : COLLECT_MINOR;
 }
 
 bool cilc_expects_long_trace(bool major) {
@@ -119,15 +123,18 @@ void cilc_policy_update(bool major, size_t surviving_bytes) {
     size_t limit = hard_limit == 0 ? SIZE_MAX : limit_in_blocks(0) * BLOCK_SIZE;
     size_t room = limit - MIN(limit, old);
     if (major) {
+        // A heap in which next to nothing had died is growing, and tracing it again soon would be as futile.
+        bool futile = surviving_bytes > (policy->old_bytes + policy->young_bytes) / 8 * 7;
         policy->old_bytes = surviving_bytes;
-        policy->major_at = old + MIN(MAX(SMALLEST_GROWTH, old / 2), room / 4 * 3);
+        policy->major_at = old + MIN(MAX(SMALLEST_GROWTH, futile ? old : old / 2), room / 4 * 3);
+        old_space_after_major = old;
         pressure_at_major = pressure;
         if (cilc_heap.taken_blocks * BLOCK_SIZE < limit) excess_blocks = 0;
     } else {
         policy->old_bytes += surviving_bytes;
         resize_nursery(surviving_bytes);
     }
-    size_t largest = MIN(MAX(old, LARGEST_NURSERY / 2), LARGEST_NURSERY); // It should not dwarf a small heap.
+    size_t largest = MIN(MAX(old_space_after_major, SMALL_HEAP_NURSERY), LARGEST_NURSERY);
     size_t nursery = MAX(MIN(policy->nursery, largest), MAX(SMALLEST_NURSERY, old / 32));
     policy->nursery = MIN(nursery, MAX(room / 2, CRAMPED_NURSERY));
     policy->young_bytes = 0;
@@ -185,7 +192,7 @@ void cilc_change_memory_pressure(int64_t bytes) {
     if (__builtin_add_overflow(pressure, bytes, &pressure)) pressure = INT64_MAX;
     pressure = MAX(pressure, 0);
     pressure_at_major = MIN(pressure_at_major, pressure);
-    size_t allowed = MAX(SMALLEST_GROWTH, (cilc_policy.old_bytes + (size_t)pressure_at_major) / 2);
+    size_t allowed = MAX(SMALLEST_PRESSURE, (cilc_policy.old_bytes + (size_t)pressure_at_major) / 2);
     if (added_pressure() > allowed && cilc_policy.quiet != QUIET_ACTIVE) cilc_collect_locked(COLLECT_MAJOR);
     cilc_unlock(&cilc_heap_lock);
     cilc_start_finalizer_if_needed();
@@ -199,5 +206,5 @@ int64_t cilc_available_memory(void) {
     cilc_lock(&cilc_heap_lock);
     size_t limit = known_limit();
     cilc_unlock(&cilc_heap_lock);
-    return (int64_t)limit;
+    return (int64_t)MIN(limit, cilc_heap.reserved);
 }
