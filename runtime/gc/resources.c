@@ -28,11 +28,15 @@ static bool read_text(const char *path, char *text, size_t size) {
     return length > 0;
 }
 
+static bool read_file_in(const char *directory, const char *name, char *text, size_t size) {
+    char path[PATH_MAX];
+    return snprintf(path, sizeof path, "%s/%s", directory, name) < (int)sizeof path && read_text(path, text, size);
+}
+
 // The number that is the given word of a file. "max", -1 and a missing file are all UNLIMITED.
 static uint64_t read_number(const char *directory, const char *name, int word) {
-    char path[PATH_MAX], text[64];
-    if (snprintf(path, sizeof path, "%s/%s", directory, name) >= (int)sizeof path) return UNLIMITED;
-    if (!read_text(path, text, sizeof text)) return UNLIMITED;
+    char text[64];
+    if (!read_file_in(directory, name, text, sizeof text)) return UNLIMITED;
     const char *start = word == 0 ? text : strchrnul(text, ' ');
     char *end;
     uint64_t number = strtoull(start, &end, 10);
@@ -47,29 +51,30 @@ static bool lists_controller(char *list, const char *controller) {
 }
 
 // Each line is "id:controllers:path". Version 2 has no controllers, and counts only if no version 1 line matches.
-static bool find_group(const char *controller, char *directory, size_t size) {
+static bool find_group(const char *root, const char *controller, char *directory, size_t size) {
     char text[4096];
-    if (!read_text("/proc/self/cgroup", text, sizeof text)) return false;
+    if (!read_file_in(root, "proc/self/cgroup", text, sizeof text)) return false;
     bool found = false;
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
         strsep(&line, ":");
         char *controllers = strsep(&line, ":");
         if (!line) continue;
         if (*controllers == '\0') {
-            found = snprintf(directory, size, CGROUP_ROOT "%s", line) < (int)size;
+            found = snprintf(directory, size, "%s" CGROUP_ROOT "%s", root, line) < (int)size;
         } else if (lists_controller(controllers, controller)) {
-            return snprintf(directory, size, CGROUP_ROOT "/%s%s", controller, line) < (int)size;
+            return snprintf(directory, size, "%s" CGROUP_ROOT "/%s%s", root, controller, line) < (int)size;
         }
     }
     return found;
 }
 
 // A container may see its own group as the root, in which case the deeper directories do not exist.
-static uint64_t smallest_up_to_root(const char *controller, uint64_t (*read_group)(const char *directory)) {
+static uint64_t smallest_up_to_root(const char *root, const char *controller,
+                                    uint64_t (*read_group)(const char *directory)) {
     char directory[PATH_MAX];
     uint64_t smallest = UNLIMITED;
-    if (!find_group(controller, directory, sizeof directory)) return smallest;
-    for (; strlen(directory) >= strlen(CGROUP_ROOT); *strrchr(directory, '/') = '\0') {
+    if (!find_group(root, controller, directory, sizeof directory)) return smallest;
+    for (; strlen(directory) >= strlen(root) + strlen(CGROUP_ROOT); *strrchr(directory, '/') = '\0') {
         uint64_t value = read_group(directory);
         smallest = MIN(smallest, value);
     }
@@ -97,18 +102,26 @@ static uint64_t group_processors(const char *directory) {
     return period == 0 || period == UNLIMITED ? UNLIMITED : (quota + period - 1) / period;
 }
 
+uint64_t cilc_group_memory_limit(const char *root) {
+    return smallest_up_to_root(root, "memory", group_memory_limit);
+}
+
+uint64_t cilc_group_processor_limit(const char *root) {
+    return smallest_up_to_root(root, "cpu", group_processors);
+}
+
 static size_t machine_memory(void) {
     return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
 }
 
 size_t cilc_physical_memory(void) {
-    uint64_t container = smallest_up_to_root("memory", group_memory_limit);
+    uint64_t container = cilc_group_memory_limit("");
     return MIN(container, machine_memory());
 }
 
 size_t cilc_physical_memory_in_use(void) {
     size_t machine = machine_memory();
-    uint64_t used = cilc_physical_memory() < machine ? smallest_up_to_root("memory", group_memory_use) : UNLIMITED;
+    uint64_t used = cilc_physical_memory() < machine ? smallest_up_to_root("", "memory", group_memory_use) : UNLIMITED;
     if (used != UNLIMITED) return used;
     static const char label[] = "MemAvailable:";
     char text[256];
@@ -144,7 +157,7 @@ static int32_t count_processors(void) {
 
     cpu_set_t allowed;
     int32_t count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : online_processors;
-    uint64_t quota = smallest_up_to_root("cpu", group_processors);
+    uint64_t quota = cilc_group_processor_limit("");
     return (int32_t)MAX(MIN((uint64_t)count, quota), 1);
 }
 

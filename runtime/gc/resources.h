@@ -6,6 +6,11 @@
 // GCHeapHardLimit or GCHeapHardLimitPercent, in bytes; 0 when neither is set, which it finds without reading a file.
 size_t cilc_configured_heap_limit(void);
 
+// The tightest limits of the process's control group and those above it, or UINT64_MAX. `root` is the folder that holds
+// proc and sys, without a final slash.
+uint64_t cilc_group_memory_limit(const char *root);
+uint64_t cilc_group_processor_limit(const char *root);
+
 // Three quarters of the container's memory, or else all of the machine's.
 size_t cilc_default_heap_limit(void);
 
