@@ -17,6 +17,8 @@ static unsafe class Program
 
     // The two are equal, but the compiler cannot know that.
     static int s_start = 1_000_000, s_far = 1_000_000;
+    static Narrow[] s_narrow, s_otherNarrow;
+    static Wide[] s_wide, s_otherWide;
 
     [MethodImpl(NoInlining)]
     static Narrow[] MakeNarrow()
@@ -34,14 +36,11 @@ static unsafe class Program
         return items;
     }
 
-    // Overwrites the copies of the reference that its maker left in dead frames and in the registers for arguments.
     [MethodImpl(NoInlining)]
-    static T Alone<T>(T array)
-    {
-        Wipe(s_far, s_start, s_far, s_start, s_far, s_start);
-        return array;
-    }
+    static void Prepare() =>
+        (s_narrow, s_otherNarrow, s_wide, s_otherWide) = (MakeNarrow(), MakeNarrow(), MakeWide(), MakeWide());
 
+    // Overwrites the references that were left in dead frames and in the registers for arguments.
     [MethodImpl(NoInlining)]
     static void Wipe(long a, long b, long c, long d, long e, long f)
     {
@@ -50,9 +49,14 @@ static unsafe class Program
         s_start += (int)(dead[s_far & 255] - dead[s_start & 255]); // Adds 0, but makes the fill necessary.
     }
 
-    static Narrow[] NewNarrow() => Alone(MakeNarrow());
-
-    static Wide[] NewWide() => Alone(MakeWide());
+    // With no call, which would save the reference on the stack.
+    [MethodImpl(AggressiveInlining)]
+    static T[] Take<T>(ref T[] holder)
+    {
+        T[] items = holder;
+        holder = null;
+        return items;
+    }
 
     static ref T First<T>(T[] items) => ref MemoryMarshal.GetArrayDataReference(items);
 
@@ -61,7 +65,7 @@ static unsafe class Program
     [MethodImpl(NoInlining)]
     static long CountDown(long start, long far)
     {
-        Narrow[] first = NewNarrow(), second = NewNarrow();
+        Narrow[] first = Take(ref s_narrow), second = Take(ref s_otherNarrow);
         long hash = 0;
         for (long i = start + Length - 1; i >= start; i--) hash = Mix(hash, first[i - far].A + second[i - 1_000_000].C);
         return hash;
@@ -70,7 +74,7 @@ static unsafe class Program
     [MethodImpl(NoInlining)]
     static long OffsetIndex(long start, long far)
     {
-        Wide[] first = NewWide(), second = NewWide();
+        Wide[] first = Take(ref s_wide), second = Take(ref s_otherWide);
         long hash = 0;
         for (long i = start; i < start + Length; i++)
             hash = Mix(hash, first[i - far].B + second[i - 1_000_000].Name.Length);
@@ -81,7 +85,7 @@ static unsafe class Program
     [MethodImpl(NoInlining)]
     static ref Wide Search(nint start, nint far)
     {
-        ref Wide origin = ref First(NewWide());
+        ref Wide origin = ref First(Take(ref s_wide));
         ref Wide found = ref Unsafe.NullRef<Wide>();
         long hash = 0;
         for (int i = 0; i < 10 * Length; i++)
@@ -97,7 +101,7 @@ static unsafe class Program
     [MethodImpl(NoInlining)]
     static long EitherArray(nint start, nint far)
     {
-        ref Narrow origin = ref start == far ? ref NewNarrow()[0] : ref MakeNarrow()[start];
+        ref Narrow origin = ref start == far ? ref Take(ref s_narrow)[0] : ref s_otherNarrow[start];
         long hash = 0;
         for (int i = 0; i < 10 * Length; i++)
             hash = Mix(hash, i + Unsafe.Add(ref origin, start + (nint)(hash & 255) - far).B);
@@ -108,7 +112,7 @@ static unsafe class Program
     [MethodImpl(NoInlining)]
     static long SteppingPointer(int count)
     {
-        ref Narrow item = ref First(NewNarrow());
+        ref Narrow item = ref First(Take(ref s_narrow));
         long hash = 0;
         for (; count > 0; count--, item = ref Unsafe.Add(ref item, 1)) hash = Mix(hash, item.C);
         return hash;
@@ -117,7 +121,7 @@ static unsafe class Program
     [MethodImpl(NoInlining)]
     static long Vectorised(nint start, nint far)
     {
-        ref int origin = ref Unsafe.As<Narrow, int>(ref First(NewNarrow()));
+        ref int origin = ref Unsafe.As<Narrow, int>(ref First(Take(ref s_narrow)));
         int sum = 0;
         for (int lap = 0; lap < Laps; lap++)
             for (nint i = start + lap; i < start + 3 * Length; i++) sum += Unsafe.Add(ref origin, i - far) ^ (int)i;
@@ -128,17 +132,25 @@ static unsafe class Program
     [MethodImpl(NoInlining)]
     static long Copies()
     {
-        Narrow[] items = NewNarrow();
+        Narrow[] items = Take(ref s_narrow);
         for (int lap = 0; lap < Laps; lap++) items = items.AsSpan().ToArray();
         return items[^1].C + items[Length / 2].B;
+    }
+
+    static long Run(Func<long> loop)
+    {
+        Prepare();
+        Wipe(s_far, s_start, s_far, s_start, s_far, s_start);
+        return loop();
     }
 
     // How many collections a loop meets is up to the timer, so each runs for a while and must always give the same.
     static void Repeat(string name, Func<long> loop)
     {
-        long expected = loop();
+        long expected = Run(loop);
         int wrong = 0;
-        for (long end = Environment.TickCount64 + 400; Environment.TickCount64 < end;) wrong += loop() == expected ? 0 : 1;
+        for (long end = Environment.TickCount64 + 400; Environment.TickCount64 < end;)
+            wrong += Run(loop) == expected ? 0 : 1;
         Console.WriteLine($"{name}: {expected}, wrong {wrong} times");
     }
 
