@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 
+#include "runtime/abi/calls.h"
 #include "runtime/threads/thread.h"
 
 enum { OWNER_NONE = 0, OWNER_FAILED = INT32_MAX };
@@ -35,7 +36,9 @@ static bool would_deadlock(const CilcClassInit *state, uint32_t self) {
 static void await(const CilcClassInit *state, uint32_t self) {
     Waiter waiter = {.thread = self, .awaited = state, .next = waiters};
     waiters = &waiter;
+    cilc_enter_native();
     while (is_running(state)) pthread_cond_wait(&finished, &lock);
+    cilc_leave_native();
 
     Waiter **link = &waiters;
     while (*link != &waiter) link = &(*link)->next;

@@ -19,6 +19,10 @@ static const CilcMethodTable *interfaces[TYPE_COUNT];
 _Thread_local CilcThreadBlock cilc_thread;
 _Thread_local int32_t image_thread_id = 1;
 
+void cilc_enter_native(void) {}
+
+void cilc_leave_native(void) {}
+
 int32_t cilc_current_thread_id(void) {
     return image_thread_id;
 }
