@@ -1,6 +1,7 @@
 // heap.c: reserving the heap, and keeping track of which blocks have room.
 #include "runtime/gc/heap.h"
 
+#include <malloc.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -45,10 +46,12 @@ static bool reserve(size_t size) {
     return true;
 }
 
-// Under a limit on address space, at least two fifths of it are left for stacks, malloc and libraries.
+// Under a limit on address space, at least two fifths of it are left for stacks, malloc and libraries. An arena of
+// malloc's for each thread, at 64 MB apiece, would soon take all that.
 void cilc_heap_initialize(void) {
     struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &limit);
+    if (limit.rlim_cur != RLIM_INFINITY) mallopt(M_ARENA_MAX, 1);
     for (size_t size = LARGEST_RESERVATION; size >= SMALLEST_RESERVATION; size /= 2) {
         if (size <= limit.rlim_cur / 5 * 3 && reserve(size)) return;
     }
