@@ -84,11 +84,11 @@ static class Soak
     static void Transfer(int from, int to)
     {
         lock (s_accounts[Math.Min(from, to)])
-        lock (s_accounts[Math.Max(from, to)])
-        {
-            s_accounts[from].Balance--;
-            s_accounts[to].Balance++;
-        }
+            lock (s_accounts[Math.Max(from, to)])
+            {
+                s_accounts[from].Balance--;
+                s_accounts[to].Balance++;
+            }
     }
 
     static void Throw(Payload payload, int depth)

@@ -65,8 +65,8 @@ static unsafe class Program
         var gate = new Lock();
         Show("Lock", CountUnder(gate.Enter, gate.Exit), Thrown(gate.Exit));
         lock (gate)
-        lock (gate)
-            Show("Lock held", gate.IsHeldByCurrentThread, Elsewhere(() => gate.TryEnter(10)));
+            lock (gate)
+                Show("Lock held", gate.IsHeldByCurrentThread, Elsewhere(() => gate.TryEnter(10)));
 
         foreach (object target in new object[] { new(), "a literal", typeof(Program), Array.Empty<int>() })
             Show("monitor", CountUnder(() => Monitor.Enter(target), () => Monitor.Exit(target)));
@@ -109,14 +109,14 @@ static unsafe class Program
             ("slim", () => new SemaphoreSlim(0).Wait()),
         ];
         lock (held)
-        lock (heldLock)
-            foreach (var (name, wait) in waits)
-            {
-                Thread thread = Start(() => Show($"interrupted {name}", Thrown(wait), Thrown(() => Thread.Sleep(1))));
-                while ((thread.ThreadState & ThreadState.WaitSleepJoin) == 0) Thread.Sleep(1);
-                thread.Interrupt();
-                thread.Join();
-            }
+            lock (heldLock)
+                foreach (var (name, wait) in waits)
+                {
+                    Thread thread = Start(() => Show($"interrupted {name}", Thrown(wait), Thrown(() => Thread.Sleep(1))));
+                    while ((thread.ThreadState & ThreadState.WaitSleepJoin) == 0) Thread.Sleep(1);
+                    thread.Interrupt();
+                    thread.Join();
+                }
         main.Interrupt();
         Show("pending interrupt", Thrown(() => Thread.Sleep(Patience)));
     }
