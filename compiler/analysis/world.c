@@ -32,6 +32,7 @@ typedef struct {
 typedef struct TypeUse {
     Type *type;
     bool has_table, is_constructed;
+    bool is_named; // By a typeof outside the framework.
     VEC(VirtualEntry) entries;
     uint8_t *cast_bits;
 
@@ -175,9 +176,14 @@ static TypeUse *test_type(World *world, Type *type) {
 }
 
 // The framework makes vectors by Type only for elements that a program hands it.
+static bool may_get_new_vectors(World *world, Type *element) {
+    return type_is_reference(element) || type_is_primitive(type_underlying(element)) ||
+           !element->assembly->is_framework || use_of(world, element)->is_named;
+}
+
 static void serve_new_vectors(World *world, VirtualCall *call) {
     Type *element = call->method->owner->arguments.items[0];
-    if (type_is_reference(element) || type_is_primitive(type_underlying(element)) || !element->assembly->is_framework)
+    if (may_get_new_vectors(world, element))
         add_entry(world, known_type(world->types, KNOWN_ARRAY), type_vector_of(element), call);
     call->has_unlisted_receivers = true;
 }
@@ -264,6 +270,18 @@ static void visit_reflected(World *world, Type *type) {
     if (world->features[FEATURE_INITIALIZE_BY_HANDLE]) reach_static_constructor(world, type);
 }
 
+// The program may hand CoreLib a value type of the framework too, for a box or an array.
+static void note_named_type(World *world, Type *type) {
+    if (type->kind != TYPE_NAMED || type->is_open || may_get_new_vectors(world, type)) return;
+    use_of(world, type)->is_named = true;
+    box_dynamically(world, type);
+    if (!world->features[FEATURE_NEW_ARRAY_TYPES] || type_is_byref_like(type)) return;
+    EACH (interface, world->array_interfaces) {
+        if ((*interface)->type->arguments.items[0] != type) continue;
+        EACH (call, (*interface)->calls) serve_new_vectors(world, *call);
+    }
+}
+
 static void enable(World *world, Feature feature) {
     if (world->features[feature]) return;
     world->features[feature] = true;
@@ -317,6 +335,9 @@ static void visit_instruction(void *context, const IrValue *value) {
     for (uint32_t i = 0; i < value->operand_count; i++) {
         const IrValue *operand = value->operands[i];
         if (operand->op != IR_SYMBOL) continue;
+        if (operand->symbol->kind == SYMBOL_TYPE_STATE && value->method &&
+            !value->method->owner->assembly->is_framework)
+            note_named_type(world, operand->symbol->type);
         if (operand->symbol->kind == SYMBOL_METHOD_TABLE)
             reach_table(world, operand->symbol->type, "names");
         else if (value->op == IR_CALL && i == 0)

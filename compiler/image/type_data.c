@@ -12,11 +12,12 @@
 
 enum { OBJECT_SLOT_COUNT = 4, BITMAP_WORDS = 63 };
 
-static uint8_t table_traits(Type *type) {
+static uint8_t table_traits(const World *world, Type *type) {
     if (type->kind != TYPE_NAMED) return 0;
     return (type_can_cast(type, known_type(type->system, KNOWN_CRITICAL_FINALIZER_OBJECT))
                 ? CILC_TRAIT_CRITICAL_FINALIZER
                 : 0) |
+           (world_is_constructed(world, type) ? 0 : CILC_TRAIT_UNFORESEEN) |
            (type_is_delegate(type) ? CILC_TRAIT_DELEGATE : 0) |
            (type_is_array_interface(type) ? CILC_TRAIT_ARRAY_INTERFACE : 0) |
            (table_is_exact(type) ? CILC_TRAIT_SEALED : 0) |
@@ -175,7 +176,7 @@ void write_method_table(ImageWriter *writer, const Symbol *symbol) {
     table->flags = table_flags(type);
     table->base_size = table_base_size(type);
     table->element_type = table_element_type(type);
-    table->traits = table_traits(type);
+    table->traits = table_traits(writer->sources.world, type);
 
     const Symbol *info = write_type_info(writer, type);
     put_table(data, offsetof(CilcMethodTable, parent), table_parent(type));

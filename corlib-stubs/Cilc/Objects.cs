@@ -13,6 +13,17 @@ public static unsafe class Objects
     [DllImport(Intrinsics.Runtime, EntryPoint = "cilc_allocate_array")]
     public static extern object AllocateArray(MethodTable* table, long length);
 
+    // For a type that may have no objects so far. A call or cast on an unforeseen one would give a wrong answer.
+    public static object AllocateByType(MethodTable* table)
+    {
+        if (((TypeTable*)table)->IsUnforeseen) ThrowUnforeseen((TypeTable*)table);
+        return Allocate(table);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void ThrowUnforeseen(TypeTable* table) => throw new PlatformNotSupportedException(
+        "cilc did not compile objects of " + table->Type.ToString() + ", which only reflection creates.");
+
     // Why no object of a type can be made without more to go on, or null.
     public static Exception? ObstacleToCreating(RuntimeType type)
     {

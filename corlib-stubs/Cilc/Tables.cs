@@ -13,6 +13,7 @@ public unsafe struct TypeTable
 {
     private const int HandleTag = 2;
     private const byte FlagsEnumTrait = 0x10;
+    private const byte UnforeseenTrait = 0x40;
 
     [FieldOffset(0)] public MethodTable Core;
     [FieldOffset(12)] public CorElementType ElementType;
@@ -33,6 +34,8 @@ public unsafe struct TypeTable
     public TypeDefinition* Definition => Info->Definition;
 
     public bool IsFlagsEnum => (_traits & FlagsEnumTrait) != 0;
+
+    public bool IsUnforeseen => (_traits & UnforeseenTrait) != 0;
 
     public bool IsEnum => Core.IsPrimitive && !Core.IsTruePrimitive;
 

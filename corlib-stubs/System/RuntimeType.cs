@@ -84,7 +84,7 @@ public static unsafe class RuntimeTypePatch
 
             RuntimeHelpers.RunClassConstructor(type.TypeHandle);
         }
-        return Objects.Allocate(&table->Core);
+        return Objects.AllocateByType(&table->Core);
     }
 
     // The default value of a struct needs no constructor.
@@ -94,7 +94,7 @@ public static unsafe class RuntimeTypePatch
 
         MethodTable* table = &TypeTable.Of(self)->Core;
         if (table->IsNullable) return null;
-        if (table->IsValueType && !table->HasDefaultConstructor) return Objects.Allocate(table);
+        if (table->IsValueType && !table->HasDefaultConstructor) return Objects.AllocateByType(table);
         throw Unsupported.Reflection("Activator.CreateInstance(Type) for '" + self.ToString() + "'");
     }
 }

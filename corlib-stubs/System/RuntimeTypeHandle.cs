@@ -14,9 +14,9 @@ public static unsafe class RuntimeTypeHandlePatch
 
     public static RuntimeType GetRuntimeType(MethodTable* table) => ((TypeTable*)table)->Type;
 
-    public static object InternalAlloc(MethodTable* table) => Objects.Allocate(table);
+    public static object InternalAlloc(MethodTable* table) => Objects.AllocateByType(table);
 
-    public static object InternalAllocNoChecks(MethodTable* table) => Objects.Allocate(table);
+    public static object InternalAllocNoChecks(MethodTable* table) => Objects.AllocateByType(table);
 
     public static RuntimeAssembly GetAssembly(RuntimeType type) =>
         Assemblies.AssemblyFor(Assemblies.IdentityOf(TypeTable.Of(type)));

@@ -66,6 +66,7 @@ enum {
     CILC_TRAIT_SEALED = 0x8,          // Nothing else casts to it: never set on arrays or types with variance.
     CILC_TRAIT_FLAGS_ENUM = 0x10,
     CILC_TRAIT_MADE_AT_RUN_TIME = 0x20, // Its cast_bits may lack some.
+    CILC_TRAIT_UNFORESEEN = 0x40,       // Dispatch and casts were compiled on the premise that it has no objects.
 };
 
 // CilcTypeState.flags (CoreCLR): presets for System.IO.Stream's test of what a subclass overrides.
