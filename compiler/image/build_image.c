@@ -45,7 +45,12 @@ static void write_static(ImageWriter *writer, const Symbol *symbol) {
     object->bytes = initial.data;
     // Spans of any element type point straight at it.
     if (object->alignment < sizeof(uint64_t)) object->alignment = sizeof(uint64_t);
-    if (field->flags & FIELD_INIT_ONLY) object->kind = DATA_CONSTANT;
+    if (field->flags & FIELD_INIT_ONLY) {
+        object->kind = DATA_CONSTANT;
+        return;
+    }
+    WritableData all = assembly_writable_data(field->owner->assembly);
+    if (all.first == field) object->size = all.bytes.size;
 }
 
 static void write_thread_static_offset(ImageWriter *writer, const Symbol *symbol) {

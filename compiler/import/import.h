@@ -21,6 +21,7 @@ struct Importer {
     Map intrinsics;     // By method definition.
     Map deep_instances; // By method definition: how many deeply nested instantiations it has.
     Map static_constructors;
+    Map writable_data; // By assembly.
     uint32_t nesting;
 };
 

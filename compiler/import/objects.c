@@ -141,6 +141,13 @@ void initialize_type(Import *import, Type *type) {
     remember_initialized(import, type);
 }
 
+// The entry assembly's module initialiser runs before Main.
+static void initialize_module(Import *import, Assembly *assembly) {
+    Method *entry_point = import->importer->options.entry_point;
+    if (!assembly->is_framework && !(entry_point && entry_point->owner->assembly == assembly))
+        initialize_type(import, assembly_type_at(assembly, 0));
+}
+
 // ECMA-335 I.8.9.5, as CoreCLR has it.
 void initialize_for_method(Import *import, Method *method) {
     Type *owner = method->owner;
@@ -151,11 +158,25 @@ void initialize_for_method(Import *import, Method *method) {
     bool is_trigger = (method->flags & METHOD_STATIC) || type_is_value_type(owner) || type_is_interface(owner) ||
                       strcmp(method->name, ".ctor") == 0;
     if (!is_trigger) return;
-    // The entry assembly's module initialiser runs before Main.
-    Method *entry_point = import->importer->options.entry_point;
-    if (!owner->assembly->is_framework && !(entry_point && entry_point->owner->assembly == owner->assembly))
-        initialize_type(import, assembly_type_at(owner->assembly, 0));
+    initialize_module(import, owner->assembly);
     if (!(owner->flags & TYPE_BEFORE_FIELD_INIT)) initialize_type(import, owner);
+}
+
+// Replaces a field that lies in its assembly's writable data with the field that holds it all, and gives the offset.
+static uint32_t place_in_writable_data(Import *import, Field **field, Bytes data) {
+    if ((*field)->flags & FIELD_INIT_ONLY) return 0;
+    Importer *importer = import->importer;
+    Assembly *assembly = (*field)->owner->assembly;
+    const WritableData *all = map_get(&importer->writable_data, MAP_KEY(assembly, 0));
+    if (!all) {
+        WritableData found = assembly_writable_data(assembly);
+        all = arena_copy(&importer->arena, &found, sizeof found);
+        map_put(&importer->arena, &importer->writable_data, MAP_KEY(assembly, 0), all);
+    }
+    uintptr_t offset = (uintptr_t)data.data - (uintptr_t)all->bytes.data;
+    if (offset >= all->bytes.size || offset + data.size > all->bytes.size) return 0;
+    *field = all->first;
+    return (uint32_t)offset;
 }
 
 IrAddress static_field_address(Import *import, Field *field) {
@@ -164,13 +185,16 @@ IrAddress static_field_address(Import *import, Field *field) {
         fail(&import->failure, FAILURE_MISSING_FIELD, "Field not found: '%s.%s'.", field->owner->name, field->name);
         import_abandon(import);
     }
-    Bytes data;
+    Bytes data = {0};
     if ((field->flags & FIELD_HAS_RVA) && !field_data(field, &data, &import->failure)) import_abandon(import);
+    if (import->context && import->context->owner->assembly != field->owner->assembly)
+        initialize_module(import, field->owner->assembly);
     initialize_type(import, field->owner);
+    uint32_t offset = field->flags & FIELD_HAS_RVA ? place_in_writable_data(import, &field, data) : 0;
     IrValue *base = ir_emit(&import->builder, IR_STATIC_ADDRESS, IR_PTR, 0, NULL);
     base->field = field;
     base->flags = IR_NON_NULL;
-    IrAddress address = ir_at(base, 0, ALIAS_STATIC);
+    IrAddress address = ir_at(base, offset, ALIAS_STATIC);
     address.flags = import->prefixes.access_flags;
     return address;
 }

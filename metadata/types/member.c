@@ -345,6 +345,23 @@ bool field_data(Field *field, Bytes *data, Failure *failure) {
                 assembly->name);
 }
 
+WritableData assembly_writable_data(Assembly *assembly) {
+    const Metadata *metadata = metadata_of(assembly);
+    WritableData all = {0};
+    const uint8_t *end = NULL;
+    for (uint32_t row = 1; row <= table_row_count(metadata, TABLE_FIELD_RVA); row++) {
+        Field *field = field_definition_at(assembly, token_row(table_token(metadata, COLUMN_FIELD_RVA_FIELD, row)));
+        Bytes data;
+        if (!field || (field->flags & (FIELD_HAS_RVA | FIELD_INIT_ONLY)) != FIELD_HAS_RVA || field->owner->is_open ||
+            field_is_thread_static(field) || !field_data(field, &data, &(Failure){.kind = FAILURE_BAD_IMAGE}))
+            continue;
+        if (!all.first || data.data + data.size > end) end = data.data + data.size;
+        if (!all.first || data.data < all.bytes.data) all = (WritableData){field, data};
+    }
+    if (all.first) all.bytes.size = (uint32_t)(end - all.bytes.data);
+    return all;
+}
+
 bool field_integer_constant(Field *field, uint64_t *value) {
     const Metadata *metadata = metadata_of(field->owner->assembly);
     uint32_t row = table_find(metadata, COLUMN_CONSTANT_PARENT, field->token);

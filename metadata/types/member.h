@@ -60,5 +60,13 @@ bool field_is_thread_static(Field *field);
 // The bytes of a field with an RVA: as many as its type's size.
 bool field_data(Field *field, Bytes *data, Failure *failure);
 
+// Writable fields with an RVA may overlap, or be reached from their neighbours, so the first holds the bytes of all.
+typedef struct {
+    Field *first; // NULL when there are none.
+    Bytes bytes;
+} WritableData;
+
+WritableData assembly_writable_data(Assembly *assembly);
+
 // An integer literal, extended to 64 bits as its type says.
 bool field_integer_constant(Field *field, uint64_t *value);
