@@ -113,6 +113,7 @@ static void rewrite(Expansion *expansion, IrValue *value) {
     builder->method = value->method;
     builder->il_offset = value->il_offset;
     bool has_new_constant = replace_operands(expansion, value);
+    if (value->op == IR_VIRTUAL_TARGET && (value->flags & IR_CHECKED_TARGET)) check_virtual_target(expansion, value);
     if (is_indirect_target(value)) return;
     IrValue *replacement = expand_value(expansion, value);
     if (replacement)

@@ -56,6 +56,23 @@ IrValue *expand_virtual_target(Expansion *expansion, const IrValue *target) {
     return code;
 }
 
+// Where a class has no implementation, taking the address throws what a call would.
+void check_virtual_target(Expansion *expansion, const IrValue *target) {
+    IrBuilder *builder = &expansion->builder;
+    Receivers receivers = world_receivers(expansion->expander->world, target->callee);
+    EACH (receiver, receivers) {
+        if (receiver->target->kind != SYMBOL_FAILED_DISPATCH) continue;
+        const IrSignature *signature = import_function(expansion->expander->importer, receiver->target)->signature;
+        IrValue **zeros = ARENA_ARRAY(&expansion->scratch, IrValue *, signature->parameter_count);
+        for (uint32_t i = 0; i < signature->parameter_count; i++)
+            zeros[i] = ir_constant(builder, signature->parameters[i], 0);
+        IrBlock *after =
+            begin_if(builder, test_guard(expansion, ir_load_header(builder, target->operands[0]), *receiver));
+        ir_call(builder, signature, ir_symbol(builder, IR_PTR, receiver->target, 0), zeros)->flags = IR_COLD;
+        end_if(builder, after);
+    }
+}
+
 static void call_and_keep_results(Expansion *expansion, const IrValue *call, IrValue *code, IrBlock *after) {
     IrBuilder *builder = &expansion->builder;
     IrValue *copy = ir_call(builder, call->signature, code, call->operands + 1), *results[IR_MAX_RESULTS];

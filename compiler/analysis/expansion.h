@@ -26,6 +26,7 @@ void end_if(IrBuilder *builder, IrBlock *after);
 // expand_calls.c
 
 IrValue *expand_virtual_target(Expansion *expansion, const IrValue *target);
+void check_virtual_target(Expansion *expansion, const IrValue *target);
 
 // Emits a call through a virtual or delegate target as tests and direct calls. False when none is worth making.
 bool expand_guarded_call(Expansion *expansion, const IrValue *call, const IrValue *target);

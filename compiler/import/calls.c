@@ -241,7 +241,11 @@ Item address_of_virtual(Import *import, Method *method, Item object) {
     object = item_settle(import, object);
     IrValue *value = check_not_null(import, object);
     Method *target = devirtualize(import, method, object);
-    if (!target) return item_of(import, virtual_target(import, method, value));
+    if (!target) {
+        IrValue *code = virtual_target(import, method, value);
+        code->flags = IR_CHECKED_TARGET;
+        return item_of(import, code);
+    }
     const Symbol *symbol =
         symbol_of_method(import->symbols, takes_byref_this(target) ? SYMBOL_UNBOXING_THUNK : SYMBOL_METHOD, target);
     return item_of(import, ir_symbol(&import->builder, IR_PTR, symbol, 0));

@@ -52,7 +52,11 @@ Item construct_object(Import *import, Method *constructor, Item *arguments) {
     if (type_is_known(type, KNOWN_STRING)) return construct_string(import, constructor, arguments + 1);
     if (type_is_delegate(type) && method_signature(constructor)->parameters.count == 2)
         return construct_delegate(import, type, arguments[1], arguments[2]);
-    if (!method_signature(constructor)->has_this || (type->flags & TYPE_ABSTRACT)) import_invalid(import);
+    if (!method_signature(constructor)->has_this) import_invalid(import);
+    if (type->flags & TYPE_ABSTRACT) {
+        fail(&import->failure, FAILURE_INVALID_OPERATION, "Instances of abstract classes cannot be created.");
+        import_abandon(import);
+    }
     if (!type_is_value_type(type)) {
         Item object = arguments[0] = allocate_object(import, type);
         call_method(import, constructor, arguments);

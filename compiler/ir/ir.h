@@ -76,8 +76,9 @@ enum {
     IR_NO_RETURN = 1 << 8, // A call that always throws.
     IR_COLD = 1 << 9,      // A call that rarely runs.
     IR_NEGATED = 1 << 10,  // A check that throws when its operand is zero.
-    IR_OF_OBJECT = 1 << 11, // A type test whose operand is not null.
-    IR_ENUM_CODE = 1 << 12, // A load of the element type from some enum's method table.
+    IR_OF_OBJECT = 1 << 11,      // A type test whose operand is not null.
+    IR_ENUM_CODE = 1 << 12,      // A load of the element type from some enum's method table.
+    IR_CHECKED_TARGET = 1 << 13, // A virtual target that throws at once if the class has no implementation.
 };
 
 enum { IR_MAX_RESULTS = 3 };

@@ -121,6 +121,7 @@ static IrSlot *slot_only_written_by(const IrValue *value) {
 
 static bool has_effect(const IrValue *value) {
     if (value->op == IR_LOAD) return value->flags & IR_VOLATILE;
+    if (value->op == IR_VIRTUAL_TARGET) return value->flags & IR_CHECKED_TARGET;
     return effects[value->op] == EFFECT && !(value->flags & IR_PURE);
 }
 

@@ -21,6 +21,7 @@ public static unsafe class Throw
         InvalidProgram,
         EntryPointNotFound,
         AmbiguousImplementation,
+        InvalidOperation,
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -72,6 +73,7 @@ public static unsafe class Throw
         FailureKind.InvalidProgram => new InvalidProgramException(message),
         FailureKind.EntryPointNotFound => new EntryPointNotFoundException(message),
         FailureKind.AmbiguousImplementation => new AmbiguousImplementationException(message),
+        FailureKind.InvalidOperation => new InvalidOperationException(message),
         _ => (Exception)new PlatformNotSupportedException(message),
     };
 

@@ -13,6 +13,7 @@ typedef enum {
     FAILURE_INVALID_PROGRAM,
     FAILURE_ENTRY_POINT_NOT_FOUND,
     FAILURE_AMBIGUOUS_IMPLEMENTATION,
+    FAILURE_INVALID_OPERATION,
     FAILURE_NOT_SUPPORTED, // What cilc cannot do: PlatformNotSupportedException.
 } FailureKind;
 
