@@ -183,12 +183,21 @@ static IrValue *virtual_target(Import *import, Method *method, IrValue *object) 
     return code;
 }
 
+// With UnscopedRef a struct's method may hand out a reference into `this`, which keeps a box alive.
+static bool may_expose_this(Method *method) {
+    const Signature *signature = method_signature(method);
+    EACH (parameter, signature->parameters)
+        if ((*parameter)->kind == TYPE_BYREF && type_is_byref_like((*parameter)->element)) return true;
+    return signature->result->kind == TYPE_BYREF || type_is_byref_like(signature->result);
+}
+
 Item call_virtual(Import *import, Method *method, Item *arguments) {
     if (!method_signature(method)->has_this) import_invalid(import);
     Item result, *self = &arguments[0];
     if (call_intrinsic(import, method, arguments, &result)) return result;
     Method *target = devirtualize(import, method, *self);
-    if (target && takes_byref_this(target) && self->kind == ITEM_BOX && !type_nullable_argument(self->known.type)) {
+    if (target && takes_byref_this(target) && self->kind == ITEM_BOX && !type_nullable_argument(self->known.type) &&
+        !may_expose_this(target)) {
         *self = item_address(item_spill(import, *self->boxed, self->known.type));
         return call_method(import, target, arguments);
     }

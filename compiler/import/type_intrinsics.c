@@ -133,6 +133,10 @@ static bool expand_bitwise_equatable(IntrinsicCall *call) {
     return give_integer(call, is_integer(call->import, generic_argument(call)));
 }
 
+static bool expand_is_inline_array(IntrinsicCall *call) {
+    return give_integer(call, type_inline_array_length(generic_argument(call)) != 0);
+}
+
 static bool expand_table_of(IntrinsicCall *call) {
     return give_value(call, table_of(call->import, generic_argument(call)));
 }
@@ -193,7 +197,7 @@ static bool can_compare_bits(Import *import, Type *type) {
             return false;
         covered += type_size(held);
     }
-    return covered == layout->size && !type_has_opaque_layout(type);
+    return covered == layout->size && !type_has_opaque_layout(type) && !type_inline_array_length(type);
 }
 
 static bool expand_can_compare_bits(IntrinsicCall *call) {
@@ -250,6 +254,7 @@ const Intrinsic type_intrinsics[] = {
     {OVERLAY, "Singleton", .expand = expand_singleton},
     {OVERLAY, "HasPublicDefaultConstructor", .expand = expand_has_constructor},
     {OVERLAY, "Construct", .expand = expand_construct},
+    {OVERLAY, "IsInlineArray", .expand = expand_is_inline_array},
     {OVERLAY, "CanCompareBits", .expand = expand_can_compare_bits},
     {OVERLAY, "FieldsEqual", expand_over_fields, .variant = HELPER_FIELD_EQUALS},
     {OVERLAY, "HashFields", expand_over_fields, .variant = HELPER_FIELD_HASH},

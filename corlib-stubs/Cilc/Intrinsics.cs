@@ -39,6 +39,9 @@ public static unsafe class Intrinsics
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern int InvokeMain(string[] arguments);
 
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern bool IsInlineArray<T>();
+
     // No padding, floats, references or fields that override Equals.
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern bool CanCompareBits<T>();

@@ -10,6 +10,7 @@ public static unsafe class ValueTypes
     public static bool ValueEquals<T>(ref T self, object? other)
     {
         if (other is null || RuntimeHelpers.GetMethodTable(other) != Intrinsics.TableOf<T>()) return false;
+        if (Intrinsics.IsInlineArray<T>()) throw InlineArrayRefusal();
 
         ref byte data = ref other.GetRawData();
         return Intrinsics.CanCompareBits<T>()
@@ -17,9 +18,17 @@ public static unsafe class ValueTypes
             : Intrinsics.FieldsEqual(ref self, ref Unsafe.As<byte, T>(ref data));
     }
 
-    public static int ValueHash<T>(ref T self) => Intrinsics.CanCompareBits<T>()
-        ? HashBytes(ref Unsafe.As<T, byte>(ref self), Unsafe.SizeOf<T>())
-        : HashCode.Combine(Intrinsics.HashFields(ref self));
+    public static int ValueHash<T>(ref T self)
+    {
+        if (Intrinsics.IsInlineArray<T>()) throw InlineArrayRefusal();
+
+        return Intrinsics.CanCompareBits<T>()
+            ? HashBytes(ref Unsafe.As<T, byte>(ref self), Unsafe.SizeOf<T>())
+            : HashCode.Combine(Intrinsics.HashFields(ref self));
+    }
+
+    private static NotSupportedException InlineArrayRefusal() =>
+        new("Calling built-in Equals() or GetHashCode() on type marked as InlineArray is invalid.");
 
     public static bool FieldEquals<T>(bool soFar, ref T left, ref T right) =>
         soFar && (left is null ? right is null : left.Equals(right));
