@@ -21,6 +21,12 @@ expect_program() {
     expect_output "$1" ./program
 }
 
+test_library_is_initialized_before_its_field_is_read() {
+    take reader.dll
+    take Initialized.dll
+    expect_program 42 reader.dll
+}
+
 test_library_beside_the_program_in_any_case() {
     take greeting.dll app/greeting.dll
     take portable/Greeter.dll app/GREETER.dll
