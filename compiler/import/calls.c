@@ -173,10 +173,6 @@ static Method *devirtualize(Import *import, Method *method, Item object) {
     return target && (exact || !is_overridable(target)) ? target : NULL;
 }
 
-static bool takes_byref_this(Method *method) {
-    return type_is_value_type(method->owner) || (method->flags & METHOD_STATIC);
-}
-
 static IrValue *virtual_target(Import *import, Method *method, IrValue *object) {
     IrValue *code = ir_emit(&import->builder, IR_VIRTUAL_TARGET, IR_PTR, IR_LIST(object));
     code->callee = method;
@@ -196,7 +192,7 @@ Item call_virtual(Import *import, Method *method, Item *arguments) {
     Item result, *self = &arguments[0];
     if (call_intrinsic(import, method, arguments, &result)) return result;
     Method *target = devirtualize(import, method, *self);
-    if (target && takes_byref_this(target) && self->kind == ITEM_BOX && !type_nullable_argument(self->known.type) &&
+    if (target && takes_byref_this(import->importer, target) && self->kind == ITEM_BOX && !type_nullable_argument(self->known.type) &&
         !may_expose_this(target)) {
         *self = item_address(item_spill(import, *self->boxed, self->known.type));
         return call_method(import, target, arguments);
@@ -207,7 +203,7 @@ Item call_virtual(Import *import, Method *method, Item *arguments) {
     if (!target)
         return call_code(import, abi_of_method(&import->importer->shapes, method),
                          virtual_target(import, method, object), arguments);
-    if (takes_byref_this(target) && object->type == IR_REF)
+    if (takes_byref_this(import->importer, target) && object->type == IR_REF)
         *self = item_address(ir_at(object, sizeof(CilcObject), ALIAS_UNKNOWN));
     return target == method ? call_directly(import, target, arguments) : call_method(import, target, arguments);
 }
@@ -224,7 +220,7 @@ Item call_constrained(Import *import, Type *type, Method *method, Item *argument
     if ((method->flags & METHOD_VIRTUAL) && type_can_cast(type, method->owner)) {
         Failure ignored = {.kind = FAILURE_BAD_IMAGE};
         Method *target = import_resolve_virtual(import->importer, type, method, &ignored);
-        if (target && takes_byref_this(target)) return call_method(import, target, arguments);
+        if (target && takes_byref_this(import->importer, target)) return call_method(import, target, arguments);
     }
     arguments[0] = box_value(import, type, load_value(import, type, item_dereference(import, arguments[0])));
     return call_virtual(import, method, arguments);
@@ -247,6 +243,7 @@ Item address_of_method(Import *import, Method *method) {
 }
 
 Item address_of_virtual(Import *import, Method *method, Item object) {
+    if (!method_signature(method)->has_this) import_invalid(import);
     object = item_settle(import, object);
     IrValue *value = check_not_null(import, object);
     Method *target = devirtualize(import, method, object);
@@ -256,7 +253,7 @@ Item address_of_virtual(Import *import, Method *method, Item object) {
         return item_of(import, code);
     }
     const Symbol *symbol =
-        symbol_of_method(import->symbols, takes_byref_this(target) ? SYMBOL_UNBOXING_THUNK : SYMBOL_METHOD, target);
+        symbol_of_method(import->symbols, takes_byref_this(import->importer, target) ? SYMBOL_UNBOXING_THUNK : SYMBOL_METHOD, target);
     return item_of(import, ir_symbol(&import->builder, IR_PTR, symbol, 0));
 }
 

@@ -105,6 +105,10 @@ enum { STEPS_PER_ALLOCATION = 64 };
 // The IR of a small callee, to fold into its caller. NULL when it is not worth having yet.
 const IrFunction *import_early(Import *import, const Symbol *callee);
 Method *import_resolve_virtual(Importer *importer, Type *type, Method *method, Failure *failure);
+
+// Whether what import_resolve_virtual gave wants a value's address rather than its box.
+bool takes_byref_this(const Importer *importer, Method *target);
+
 bool import_setting(Importer *importer, const char *name, bool *value);
 
 static inline const Shape *shape(Import *import, Type *type) {

@@ -133,14 +133,19 @@ Method *import_resolve_virtual(Importer *importer, Type *type, Method *method, F
     return method_instantiate(importer->helpers[helper], (TypeList){&type, 1});
 }
 
+bool takes_byref_this(const Importer *importer, Method *target) {
+    return method_signature(target)->has_this ? type_is_value_type(target->owner)
+                                              : target->owner == importer->helpers[HELPER_VALUE_EQUALS]->owner;
+}
+
 const Symbol *import_dispatch_target(Importer *importer, Type *type, Method *method) {
     SymbolTable *symbols = importer->options.symbols;
     Failure failure = {.kind = FAILURE_NONE};
     Method *target = import_resolve_virtual(importer, type, method, &failure);
     if (!target)
         return symbol_intern(symbols, (Symbol){.kind = SYMBOL_FAILED_DISPATCH, .type = type, .method = method});
-    bool takes_byref = type_is_value_type(target->owner) || (target->flags & METHOD_STATIC);
-    return symbol_of_method(symbols, takes_byref ? SYMBOL_UNBOXING_THUNK : SYMBOL_METHOD, target);
+    return symbol_of_method(symbols, takes_byref_this(importer, target) ? SYMBOL_UNBOXING_THUNK : SYMBOL_METHOD,
+                            target);
 }
 
 static void build_unboxing_thunk(Import *import) {

@@ -180,6 +180,9 @@ static inline bool type_list_contains(TypeList list, const Type *type) {
 const Problem *problem_new(TypeSystem *system, FailureKind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+// variance.c
+const Problem *definition_check_variance(Type *definition);
+
 // expansion.c
 bool definition_is_expansive(Type *definition);
 

@@ -42,6 +42,15 @@ static const Problem *check_fields(Loader *loader, Type *definition) {
     return NULL;
 }
 
+static const Problem *check_layout_kind(Type *definition, Type *parent) {
+    uint32_t kind = definition->flags & TYPE_LAYOUT_MASK;
+    if (kind == TYPE_EXPLICIT_LAYOUT && definition->arguments.count)
+        return problem_loading(definition, " because generic types cannot have explicit layout.");
+    bool has_automatic_parent = parent && type_is_reference(definition) && !type_is_known(parent, KNOWN_OBJECT) &&
+                                !(parent->flags & TYPE_LAYOUT_MASK);
+    return kind && has_automatic_parent ? problem_loading(definition, " because the format is invalid.") : NULL;
+}
+
 static const Problem *check_definition(Loader *loader, Type *definition) {
     const Supertypes *supertypes = definition_supertypes(definition);
     if (supertypes->problem || definition->assembly->is_framework) return supertypes->problem;
@@ -53,6 +62,8 @@ static const Problem *check_definition(Loader *loader, Type *definition) {
         return problem_loading(definition, " because it has too many interfaces.");
 
     const Problem *problem = check_fields(loader, definition);
+    if (!problem) problem = check_layout_kind(definition, supertypes->parent);
+    if (!problem) problem = definition_check_variance(definition);
     if (!problem) problem = type_layout(definition)->problem;
     if (!problem) problem = definition_overrides(definition)->problem;
     if (!problem) problem = definition_virtuals(definition)->problem;
