@@ -3,7 +3,9 @@
 
 #include "compiler/import/import.h"
 #include "compiler/import/table_facts.h"
+#include "metadata/types/cast.h"
 #include "metadata/types/layout.h"
+#include "metadata/types/names.h"
 
 IrValue *table_of(Import *import, Type *type) {
     return ir_symbol(&import->builder, IR_PTR, symbol_of_type(import->symbols, SYMBOL_METHOD_TABLE, type), 0);
@@ -45,6 +47,12 @@ static Item construct_string(Import *import, Method *constructor, Item *argument
     import_invalid(import);
 }
 
+static bool answers_its_own_casts(Import *import, Type *type) {
+    if (type->assembly->is_framework || !type_is_reference(type)) return false;
+    Assembly *core = type_system_core_library(import->types);
+    return type_can_cast(type, assembly_find_type(core, "System.Runtime.InteropServices", "IDynamicInterfaceCastable"));
+}
+
 // arguments[0] is free for `this`.
 Item construct_object(Import *import, Method *constructor, Item *arguments) {
     Type *type = constructor->owner;
@@ -57,6 +65,9 @@ Item construct_object(Import *import, Method *constructor, Item *arguments) {
         fail(&import->failure, FAILURE_INVALID_OPERATION, "Instances of abstract classes cannot be created.");
         import_abandon(import);
     }
+    if (answers_its_own_casts(import, type))
+        throw_unsupported(import, "cilc does not implement IDynamicInterfaceCastable, which %s has.",
+                          type_display_name(type));
     if (!type_is_value_type(type)) {
         Item object = arguments[0] = allocate_object(import, type);
         call_method(import, constructor, arguments);
@@ -78,7 +89,7 @@ static IrAlias class_field_alias(Import *import, Field *field) {
         if (strcmp(field->name, is_raw ? "Length" : "_stringLength") == 0) return ALIAS_LENGTH;
         if (is_raw || strcmp(field->name, "_firstChar") == 0) return ALIAS_UNKNOWN;
     }
-    return (owner->flags & TYPE_LAYOUT_MASK) == TYPE_EXPLICIT_LAYOUT ? ALIAS_UNKNOWN : ALIAS_OBJECT_FIELD;
+    return ALIAS_OBJECT_FIELD;
 }
 
 IrAddress instance_field_address(Import *import, Field *field, Item owner) {
@@ -94,7 +105,6 @@ IrAddress instance_field_address(Import *import, Field *field, Item owner) {
     IrAddress address =
         ir_at(check_not_null(import, owner), sizeof(CilcObject) + offset, class_field_alias(import, field));
     if (type_is_value_type(field->owner)) address.alias = ALIAS_UNKNOWN;
-    address.field_offset = address.offset;
     address.flags = import->prefixes.access_flags;
     return address;
 }

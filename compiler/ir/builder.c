@@ -269,31 +269,20 @@ IrValue *ir_address_value(IrBuilder *builder, IrAddress address) {
 
 static IrValue *describe_access(IrValue *access, IrType memory_type, IrAddress address) {
     access->memory_type = memory_type;
-    access->alias = address.alias;
+    bool spans_words = (uint32_t)address.offset % sizeof(uint64_t) + ir_type_size(memory_type) > sizeof(uint64_t);
+    access->alias = address.alias == ALIAS_OBJECT_FIELD && spans_words ? ALIAS_UNKNOWN : address.alias;
     access->offset = address.offset;
     access->flags = address.flags;
     return access;
 }
 
-// An access's offset names its field, so the distance into a struct field moves to the base.
-static IrAddress normalize(IrBuilder *builder, IrAddress address) {
-    if (address.alias == ALIAS_OBJECT_FIELD && address.offset != address.field_offset) {
-        address.offset -= address.field_offset;
-        address.base = ir_address_value(builder, address);
-        address.offset = address.field_offset;
-    }
-    return address;
-}
-
 IrValue *ir_load(IrBuilder *builder, IrType memory_type, IrAddress address) {
-    address = normalize(builder, address);
     IrValue *load = ir_emit(builder, IR_LOAD, ir_value_type(memory_type), IR_LIST(address.base));
     return describe_access(load, memory_type, address);
 }
 
 void ir_store(IrBuilder *builder, IrType memory_type, IrAddress address, IrValue *value) {
     assert(value->type == ir_value_type(memory_type));
-    address = normalize(builder, address);
     describe_access(ir_emit(builder, IR_STORE, IR_VOID, IR_LIST(address.base, value)), memory_type, address);
 }
 

@@ -17,8 +17,7 @@ typedef struct {
     IrValue *base;
     int32_t offset;
     IrAlias alias;
-    int32_t field_offset; // With ALIAS_OBJECT_FIELD: where the class's field starts that the place lies in.
-    uint32_t flags;       // IR_VOLATILE and IR_UNALIGNED
+    uint32_t flags; // IR_VOLATILE and IR_UNALIGNED
 } IrAddress;
 
 // Starts a function, in its entry block.

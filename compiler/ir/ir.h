@@ -60,7 +60,7 @@ typedef enum {
     ALIAS_UNKNOWN,      // Through a byref or pointer. The parent of the rest.
     ALIAS_ELEMENT,      // Inside an array element.
     ALIAS_STATIC,       // Inside a static field.
-    ALIAS_OBJECT_FIELD, // A class's scalar field. Different offsets never overlap.
+    ALIAS_OBJECT_FIELD, // Inside one word of an object, counted from the base. Different words never overlap.
 } IrAlias;
 
 // IrValue.flags

@@ -7,14 +7,14 @@ static LLVMValueRef node_of(Module *module, unsigned count, LLVMValueRef *operan
     return LLVMMDNodeInContext(module->context, operands, count);
 }
 
-static LLVMValueRef type_node(Module *module, IrAlias alias, bool is_reference, int32_t offset) {
+static LLVMValueRef type_node(Module *module, IrAlias alias, bool is_reference, int32_t word) {
     static const char *const names[] = {
         [ALIAS_ANY] = "cil",         [ALIAS_HEADER] = "header",      [ALIAS_LENGTH] = "length",
         [ALIAS_RUNTIME] = "runtime", [ALIAS_UNKNOWN] = "unknown",    [ALIAS_ELEMENT] = "element",
         [ALIAS_STATIC] = "static",   [ALIAS_OBJECT_FIELD] = "field",
     };
     const char *text = names[alias];
-    if (alias == ALIAS_OBJECT_FIELD) text = arena_printf(&module->arena, "%s %d", text, offset);
+    if (alias == ALIAS_OBJECT_FIELD) text = arena_printf(&module->arena, "%s %d", text, word);
     if (alias >= ALIAS_UNKNOWN) text = arena_printf(&module->arena, "%s %s", is_reference ? "ref" : "scalar", text);
     LLVMValueRef name = LLVMMDStringInContext(module->context, text, (unsigned)strlen(text));
     if (alias == ALIAS_ANY) return node_of(module, 1, &name);
@@ -22,11 +22,11 @@ static LLVMValueRef type_node(Module *module, IrAlias alias, bool is_reference, 
     return node_of(module, VALUE_LIST(name, parent, module_integer(module, IR_I64, 0)));
 }
 
-static LLVMValueRef access_tag(Module *module, IrAlias alias, bool is_reference, int32_t offset) {
-    MapKey key = MAP_KEY(alias * 2 + is_reference, alias == ALIAS_OBJECT_FIELD ? offset : 0);
+static LLVMValueRef access_tag(Module *module, IrAlias alias, bool is_reference, int32_t word) {
+    MapKey key = MAP_KEY(alias * 2 + is_reference, alias == ALIAS_OBJECT_FIELD ? word : 0);
     LLVMValueRef tag = map_get(&module->alias_tags, key);
     if (tag) return tag;
-    LLVMValueRef type = type_node(module, alias, is_reference, offset);
+    LLVMValueRef type = type_node(module, alias, is_reference, word);
     tag = node_of(module, VALUE_LIST(type, type, module_integer(module, IR_I64, 0)));
     map_put(&module->arena, &module->alias_tags, key, tag);
     return tag;
@@ -60,5 +60,5 @@ void alias_annotate(Module *module, LLVMValueRef access, IrAlias alias, IrType m
     if (alias == ALIAS_HEADER || (alias == ALIAS_LENGTH && LLVMIsAStoreInst(access)))
         module_set_metadata(module, access, METADATA_INVARIANT_GROUP, 0, NULL);
     LLVMSetMetadata(access, module->metadata_kinds[METADATA_TBAA],
-                    access_tag(module, alias, memory_type == IR_REF, offset));
+                    access_tag(module, alias, memory_type == IR_REF, offset / (int32_t)sizeof(uint64_t)));
 }
