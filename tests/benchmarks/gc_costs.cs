@@ -62,6 +62,7 @@ static class Program
             if (collections != (collections = GC.CollectionCount(0))) pauses.Add(milliseconds);
             (longest, last) = (Math.Max(longest, milliseconds), now);
         }
+        GC.KeepAlive(live);
         pauses.Sort();
         Console.WriteLine($"{megabytes} MB live: {pauses.Count} pauses, {GC.CollectionCount(2) - majors} major, " +
             $"median {pauses.ElementAtOrDefault(pauses.Count / 2):F2} ms, longest {longest:F2} ms, " +
