@@ -12,6 +12,7 @@
 #define LARGEST_NURSERY (32 * MB)
 #define CRAMPED_NURSERY (256 * KB)
 #define SMALLEST_GROWTH (8 * MB)
+#define LARGEST_DOUBLING (64 * MB)
 #define SMALLEST_PRESSURE (16 * MB)
 #define LONG_TRACE (2 * MB)
 
@@ -125,8 +126,9 @@ void cilc_policy_update(bool major, size_t surviving_bytes) {
     if (major) {
         // A heap in which next to nothing had died is growing, and tracing it again soon would be as futile.
         bool futile = surviving_bytes > (policy->old_bytes + policy->young_bytes) / 8 * 7;
+        size_t growth = MAX(old / 2, futile ? MIN(old, LARGEST_DOUBLING) : 0);
         policy->old_bytes = surviving_bytes;
-        policy->major_at = old + MIN(MAX(SMALLEST_GROWTH, futile ? old : old / 2), room / 4 * 3);
+        policy->major_at = old + MIN(MAX(SMALLEST_GROWTH, growth), room / 4 * 3);
         old_space_after_major = old;
         pressure_at_major = pressure;
         if (cilc_heap.taken_blocks * BLOCK_SIZE < limit) excess_blocks = 0;
