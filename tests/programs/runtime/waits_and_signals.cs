@@ -1,3 +1,5 @@
+// test: optimised
+// test: environment CILC_GC_STRESS=1
 // Locks, wait handles, interrupts, timers, POSIX signals, and threads that native code makes or holds up.
 using System;
 using System.Collections.Concurrent;
