@@ -144,6 +144,9 @@ IrValue *item_value(Import *import, Item item);
 // Converted as an assignment to memory of that type converts it, but not yet narrowed.
 IrValue *item_as(Import *import, Item item, IrType memory_type);
 
+// The item itself if it has the shape, else what passing it for that shape gives.
+Item item_conform(Import *import, Item item, const Shape *shape);
+
 // The values of the shape's pieces, narrowed.
 void item_pieces(Import *import, Item item, const Shape *shape, IrValue **pieces);
 

@@ -100,6 +100,9 @@ static const Intrinsic *find_intrinsic(Importer *importer, Method *method) {
 bool call_intrinsic(Import *import, Method *method, Item *arguments, Item *result) {
     const Intrinsic *intrinsic = find_intrinsic(import->importer, method);
     if (!intrinsic) return false;
+    // IL may pass anything, and an expansion should not have to doubt its arguments.
+    const Abi *abi = abi_of_method(&import->importer->shapes, method);
+    for (uint32_t i = 0; i < abi->count; i++) arguments[i] = item_conform(import, arguments[i], abi->parameters[i]);
     IntrinsicCall call = {.import = import,
                           .builder = &import->builder,
                           .intrinsic = intrinsic,

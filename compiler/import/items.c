@@ -146,6 +146,17 @@ static Item as_struct(Import *import, Item item, const Shape *wanted) {
     return item.kind == ITEM_MEMORY && shape_in_pieces(wanted) ? load_value(import, wanted->type, item.address) : item;
 }
 
+Item item_conform(Import *import, Item item, const Shape *shape) {
+    if (shape->is_struct) return item.kind == ITEM_TOKEN ? item : as_struct(import, item, shape);
+    if (!shape->count) import_invalid(import);
+    IrType wanted = ir_value_type(shape->pieces[0].type);
+    IrType held = item.kind == ITEM_SCALAR    ? item.value->type
+                  : item.kind == ITEM_BOX     ? IR_REF
+                  : item.kind == ITEM_ADDRESS ? IR_PTR
+                                              : IR_VOID;
+    return held == wanted ? item : item_of(import, item_as(import, item, wanted));
+}
+
 void item_pieces(Import *import, Item item, const Shape *shape, IrValue **pieces) {
     if (shape->is_struct) {
         item = as_struct(import, item, shape);

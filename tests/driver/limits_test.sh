@@ -62,3 +62,8 @@ test_vector_as_integer() {
         ".locals (valuetype [System.Runtime.Intrinsics]System.Runtime.Intrinsics.Vector128\`1<int32> v) ldloc.0 conv.i8 throw" \
         ".assembly extern System.Runtime.Intrinsics { }"
 }
+
+test_integer_as_string() {
+    expect_thrown NullReferenceException \
+        "ldarg.0 ldarg.0 sub ldc.i4.0 callvirt instance char [mscorlib]System.String::get_Chars(int32) pop"
+}
