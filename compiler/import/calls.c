@@ -192,8 +192,8 @@ Item call_virtual(Import *import, Method *method, Item *arguments) {
     Item result, *self = &arguments[0];
     if (call_intrinsic(import, method, arguments, &result)) return result;
     Method *target = devirtualize(import, method, *self);
-    if (target && takes_byref_this(import->importer, target) && self->kind == ITEM_BOX && !type_nullable_argument(self->known.type) &&
-        !may_expose_this(target)) {
+    if (target && takes_byref_this(import->importer, target) && self->kind == ITEM_BOX &&
+        !type_nullable_argument(self->known.type) && !may_expose_this(target)) {
         *self = item_address(item_spill(import, *self->boxed, self->known.type));
         return call_method(import, target, arguments);
     }
@@ -252,8 +252,8 @@ Item address_of_virtual(Import *import, Method *method, Item object) {
         code->flags = IR_CHECKED_TARGET;
         return item_of(import, code);
     }
-    const Symbol *symbol =
-        symbol_of_method(import->symbols, takes_byref_this(import->importer, target) ? SYMBOL_UNBOXING_THUNK : SYMBOL_METHOD, target);
+    const Symbol *symbol = symbol_of_method(
+        import->symbols, takes_byref_this(import->importer, target) ? SYMBOL_UNBOXING_THUNK : SYMBOL_METHOD, target);
     return item_of(import, ir_symbol(&import->builder, IR_PTR, symbol, 0));
 }
 

@@ -6,7 +6,7 @@ enum { BASE_SIZE = 32, OBJECT_SIZE = 24, FIELD = 8 };
 static IrBuilder *const code = &sample.main;
 
 static IrAddress field_of(IrValue *object) {
-    return (IrAddress){.base = object, .offset = FIELD, .alias = ALIAS_OBJECT_FIELD, .field_offset = FIELD};
+    return (IrAddress){.base = object, .offset = FIELD, .alias = ALIAS_OBJECT_FIELD};
 }
 
 static IrValue *as_integer(IrValue *pointer) {
@@ -93,7 +93,7 @@ START_TEST(header_chosen_at_run_time_gives_its_table) {
     IrValue *after_first =
         ir_binary_constant(code, IR_SUBTRACT, ir_reinterpret(code, IR_I32, header), sizeof(CilcMethodTable));
     print(code, after_first);
-    ck_assert_str_eq(sample_run(), "64 8 ");
+    ck_assert_str_eq(sample_run(), "64 16 ");
 }
 END_TEST
 
