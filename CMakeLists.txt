@@ -50,7 +50,7 @@ cilc_add_library(cilc_import compiler/ir compiler/import)
 target_link_libraries(cilc_import PUBLIC cilc_metadata m)
 
 cilc_add_library(cilc_compiler compiler/evaluate compiler/analysis compiler/image compiler/llvm compiler/trace
-                 compiler/driver)
+                 compiler/profile compiler/driver)
 target_link_libraries(cilc_compiler PUBLIC cilc_import cilc_llvm PkgConfig::ELFUTILS PkgConfig::JANSSON)
 configure_file(cmake/configuration.h.in generated/configuration.h @ONLY)
 target_include_directories(cilc_compiler PUBLIC "${PROJECT_BINARY_DIR}/generated")

@@ -2,12 +2,13 @@
 #pragma once
 #include "compiler/analysis/world.h"
 
-enum { MAX_GUARDS = 7 };
+enum { MAX_GUARDS = 7, MAX_OBSERVED_GUARDS = 12 };
 
 typedef struct {
-    Receiver guards[MAX_GUARDS]; // Tried in order. Those with the same target are neighbours.
+    Receiver guards[MAX_GUARDS + MAX_OBSERVED_GUARDS]; // Tried in order. Those with the same target are neighbours.
     uint32_t guard_count;
     const Symbol *otherwise; // What all other classes run. NULL when they need a vtable or dispatch map.
+    uint64_t calls, hits[MAX_GUARDS + MAX_OBSERVED_GUARDS]; // From a profile, or else 0.
 } CallPlan;
 
 // `otherwise`, and the guards that go with it, depend on the method alone, so tables can leave the method out.

@@ -1,5 +1,6 @@
 #include "compiler/analysis/compilation.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,7 @@
 #include "compiler/import/overlay.h"
 #include "compiler/ir/print.h"
 #include "compiler/ir/verify.h"
+#include "compiler/profile/instrument.h"
 
 struct Compilation {
     Arena arena;
@@ -17,6 +19,7 @@ struct Compilation {
     Evaluator *evaluator;
     Importer *importer;
     World *world;
+    Instrumenter instrumenter;
     ProgramImage image;
 };
 
@@ -57,6 +60,8 @@ static void dump_function(const Compilation *compilation, const IrFunction *func
                                ? evaluator_obstacle(compilation->evaluator, method->owner)
                                : NULL;
     if (obstacle) fprintf(compilation->options.ir_dump, "# left to run time: it %s\n", obstacle);
+    if (function->counts.count)
+        fprintf(compilation->options.ir_dump, "# entries in the profile: %" PRIu64 "\n", function->counts.items[0]);
     ir_print(compilation->options.ir_dump, function);
 }
 
@@ -64,7 +69,9 @@ static void dump_function(const Compilation *compilation, const IrFunction *func
 static IrFunction *finish_function(void *context, const Symbol *symbol) {
     Compilation *compilation = context;
     IrFunction *function = import_function(compilation->importer, symbol);
+    if (compilation->options.profile) profile_annotate(compilation->options.profile, function);
     if (compilation->options.ir_dump) dump_function(compilation, function);
+    if (compilation->options.generates_profile) instrument_function(&compilation->instrumenter, function);
     if (compilation->options.optimize && symbol->kind == SYMBOL_METHOD) peel_loops(function, &compilation->arena);
     expand_function(&(Expander){&compilation->arena, compilation->world, compilation->importer, compilation->symbols,
                                 compilation->options.optimize},
@@ -88,6 +95,8 @@ static bool compile(Compilation *compilation, Failure *failure) {
     if (compilation->importer)
         compilation->world = world_analyze(compilation->importer, compilation->evaluator, &program, failure);
     if (!compilation->world) return false;
+    compilation->instrumenter =
+        (Instrumenter){.arena = &compilation->arena, .symbols = compilation->symbols, .world = compilation->world};
     compilation->image = build_image(&(ImageSources){.arena = &compilation->arena,
                                                      .program = &program,
                                                      .importer = compilation->importer,
@@ -95,6 +104,7 @@ static bool compile(Compilation *compilation, Failure *failure) {
                                                      .world = compilation->world,
                                                      .function_of = finish_function,
                                                      .context = compilation});
+    if (options->generates_profile) instrument_image(&compilation->instrumenter, &compilation->image);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "compiler/image/program_image.h"
+#include "compiler/profile/profile.h"
 #include "runtime/abi/program.h"
 
 typedef VEC(CilcSetting) SettingList;
@@ -14,7 +15,9 @@ typedef struct {
     SettingList settings; // From runtimeconfig.json. Switches that it leaves out get cilc's defaults.
     uint32_t cpu_level;   // 2 or 3.
     bool optimize;
-    FILE *ir_dump; // If set, receives each function's IR.
+    bool generates_profile;
+    const Profile *profile; // To apply, or NULL. It must outlive the image.
+    FILE *ir_dump;          // If set, receives each function's IR.
 } CompilationOptions;
 
 typedef struct Compilation Compilation;

@@ -4,6 +4,7 @@
 #include "compiler/analysis/call_plan.h"
 #include "compiler/analysis/expansion.h"
 #include "compiler/import/table_facts.h"
+#include "compiler/profile/guards.h"
 #include "metadata/types/dispatch.h"
 
 static IrValue *search_dispatch_map(Expansion *expansion, IrValue *table, Method *method) {
@@ -90,11 +91,29 @@ static CallPlan plan_for(const Expander *expander, const IrValue *target) {
     return plan;
 }
 
+static Receivers candidates_for(const World *world, const IrValue *target) {
+    if (target->op == IR_VIRTUAL_TARGET) return world_receivers(world, target->callee);
+    return world_bound_functions(world, target->class_type, target->operands[0]->offset);
+}
+
+// Of the test for the guards from `first` up to `end`.
+static const uint64_t *guard_counts(Arena *arena, const CallPlan *plan, uint32_t first, uint32_t end) {
+    uint64_t counts[] = {0, plan->calls};
+    for (uint32_t i = 0; i < end; i++) {
+        if (i >= first) counts[0] += plan->hits[i];
+        counts[1] -= plan->hits[i];
+    }
+    return arena_copy(arena, counts, sizeof counts);
+}
+
 bool expand_guarded_call(Expansion *expansion, const IrValue *call, const IrValue *target) {
     IrBuilder *builder = &expansion->builder;
     if (!expansion->expander->optimize || (builder->function->flags & IR_FUNCTION_COLD) || (call->flags & IR_TAIL))
         return false;
     CallPlan plan = plan_for(expansion->expander, target);
+    if (call->observed)
+        guard_observed_targets(&plan, call->observed, candidates_for(expansion->expander->world, target),
+                               expansion->expander->symbols);
     if (!plan.guard_count) return false;
 
     IrSlot **slots = expansion->result_slots[call->id] = ARENA_ARRAY(&expansion->scratch, IrSlot *, IR_MAX_RESULTS);
@@ -105,11 +124,13 @@ bool expand_guarded_call(Expansion *expansion, const IrValue *call, const IrValu
     IrBlock *after = ir_new_block(builder, builder->block->region);
     for (uint32_t i = 0; i < plan.guard_count;) {
         const Symbol *function = plan.guards[i].target;
+        uint32_t first = i;
         IrValue *matches = ir_constant(builder, IR_I32, 0);
         for (; i < plan.guard_count && plan.guards[i].target == function; i++)
             matches = ir_binary(builder, IR_OR, matches, test_guard(expansion, subject, plan.guards[i]));
         IrBlock *test = builder->block, *next = begin_if(builder, matches);
         test->last->likelihood = 1 / (float)(plan.guard_count - i + 2);
+        if (plan.calls) test->last->counts = guard_counts(builder->arena, &plan, first, i);
         call_and_keep_results(expansion, call, ir_symbol(builder, IR_PTR, function, 0), after);
         ir_start_block(builder, next);
     }

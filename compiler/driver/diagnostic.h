@@ -18,6 +18,7 @@ typedef enum {
     ERROR_INSTALLATION = 12,
     ERROR_COMPILATION = 13,
     ERROR_LINK = 14,
+    ERROR_BAD_PROFILE = 15,
 } ErrorCode;
 
 // The message names the cause, then the mend after a semicolon. Always false, for `return report(...)`.

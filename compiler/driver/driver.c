@@ -4,6 +4,7 @@
 
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/link.h"
+#include "compiler/driver/path.h"
 #include "compiler/driver/program.h"
 #include "compiler/driver/workspace.h"
 #include "compiler/trace/trace_table.h"
@@ -13,6 +14,7 @@ typedef struct {
     Arena arena;
     Installation installation;
     Program program;
+    Profile profile;
     const char *workspace;
     Compilation *compilation;
     Link link;
@@ -24,14 +26,28 @@ static bool report_failure(const Build *build) {
     return report(ERROR_COMPILATION, "cannot compile '%s': %s", build->options->input, build->failure.message);
 }
 
+static bool load_profile(Build *build) {
+    const char *path = build->options->profile;
+    if (!path) return true;
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return report(ERROR_UNREADABLE_FILE,
+                      "cannot read the profile '%s': %m; run a build with --profile-generate to record it", path);
+    bool ok = profile_read(&build->profile, file, &build->arena, &build->failure);
+    fclose(file);
+    return ok || report(ERROR_BAD_PROFILE, "the profile '%s' is %s: %s; record it again with --profile-generate", path,
+                        build->failure.kind == FAILURE_NOT_SUPPORTED ? "too new" : "damaged", build->failure.message);
+}
+
 static bool load(Build *build) {
-    return installation_find(&build->installation, &build->arena) &&
+    return load_profile(build) && installation_find(&build->installation, &build->arena) &&
            program_open(&build->program, build->options, &build->installation, &build->arena);
 }
 
 static bool prepare(Build *build) {
     const Options *options = build->options;
-    if (program_reads_file(&build->program, options->output))
+    if (program_reads_file(&build->program, options->output) ||
+        (options->profile && path_is_same_file(options->profile, options->output)))
         return report(ERROR_OUTPUT, "the output '%s' is also an input; choose another name with -o", options->output);
     build->workspace = workspace_create(options->output, options->keep_temporaries, &build->arena);
     if (!build->workspace) return false;
@@ -51,6 +67,8 @@ static bool analyse(Build *build) {
         .settings = build->program.settings,
         .cpu_level = build->options->cpu_level,
         .optimize = build->options->optimize,
+        .generates_profile = build->options->generates_profile,
+        .profile = build->options->profile ? &build->profile : NULL,
         .ir_dump = build->options->dump_ir ? stdout : NULL,
     };
     build->compilation = compilation_run(&options, &build->failure);

@@ -20,6 +20,10 @@ const char options_help[] =
     "  -r, --reference PATH  Also use this assembly, or those in this folder; may be repeated\n"
     "  -j, --jobs N          Compile on N threads (default: one for each processor)\n"
     "      --cpu NAME        Require x86-64-v2, x86-64-v3 (the default) or this machine's processor, native\n"
+    "      --profile-generate\n"
+    "                        Make the program write a profile at exit, to $CILC_PROFILE or NAME.profile\n"
+    "      --profile-use FILE\n"
+    "                        Optimise for the run that this profile records\n"
     "      --dump-ir         Print cilc's IR of each function\n"
     "      --emit-llvm       Also write each LLVM module, to OUTPUT.MODULE.ll\n"
     "      --timings         Show how long each phase takes\n"
@@ -34,6 +38,8 @@ enum { MAX_THREADS = 1024 };
 
 enum {
     OPTION_CPU = 256,
+    OPTION_PROFILE_GENERATE,
+    OPTION_PROFILE_USE,
     OPTION_DUMP_IR,
     OPTION_EMIT_LLVM,
     OPTION_TIMINGS,
@@ -51,6 +57,8 @@ static const struct option long_options[] = {
     {"reference", required_argument, NULL, 'r'},
     {"jobs", required_argument, NULL, 'j'},
     {"cpu", required_argument, NULL, OPTION_CPU},
+    {"profile-generate", no_argument, NULL, OPTION_PROFILE_GENERATE},
+    {"profile-use", required_argument, NULL, OPTION_PROFILE_USE},
     {"dump-ir", no_argument, NULL, OPTION_DUMP_IR},
     {"emit-llvm", no_argument, NULL, OPTION_EMIT_LLVM},
     {"timings", no_argument, NULL, OPTION_TIMINGS},
@@ -127,6 +135,8 @@ static bool apply_option(Options *options, int option, const char *word, Arena *
     case 'o': options->output = optarg; break;
     case 'r': VEC_PUSH(arena, options->references, optarg); break;
     case 'c': options->object_only = true; break;
+    case OPTION_PROFILE_GENERATE: options->generates_profile = true; break;
+    case OPTION_PROFILE_USE: options->profile = optarg; break;
     case OPTION_DUMP_IR: options->dump_ir = true; break;
     case OPTION_EMIT_LLVM: options->emit_llvm = true; break;
     case OPTION_TIMINGS: options->timings = true; break;
@@ -153,6 +163,8 @@ bool options_parse(Options *options, int argc, char **argv, Arena *arena) {
 
     if (options->action != ACTION_COMPILE) return true;
     if (!options->input) return report(ERROR_USAGE, "no program is given; run cilc app.dll -o app, or see cilc --help");
+    if (options->generates_profile && options->profile)
+        return report(ERROR_USAGE, "both --profile-generate and --profile-use are given; use one in each build");
     if (!options->output)
         options->output = path_with_extension(arena, path_file_name(options->input), options->object_only ? ".o" : "");
     return true;

@@ -131,7 +131,10 @@ struct IrValue {
         uint32_t index;
         IrCondition condition;
         IrSlot *slot;
-        const IrSignature *signature;
+        struct {
+            const IrSignature *signature;
+            const struct ObservedCall *observed; // What a profile saw a virtual or delegate call reach, or NULL.
+        };
         Type *class_type;
         Method *callee;
         Field *field;
@@ -156,7 +159,8 @@ struct IrValue {
         struct {
             IrBlock **targets;
             uint32_t target_count;
-            float likelihood; // That a branch takes its first target; 0 when unknown.
+            float likelihood;       // That a branch takes its first target; 0 when unknown.
+            const uint64_t *counts; // How often a profile saw each target taken, or NULL.
         };
     };
 };
@@ -186,6 +190,10 @@ typedef struct {
     VEC(IrSlot *) slots;
     VEC(IrRegion *) regions;
     uint32_t value_count, block_count;
+    struct {
+        const uint64_t *items;
+        uint32_t count;
+    } counts; // From a profile: of entries, and then of the branches' targets. Empty when it has none.
 } IrFunction;
 
 #define EACH_BLOCK(block, function) for (IrBlock *block = (function)->blocks; block; block = block->next)

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "compiler/llvm/data.h"
+#include "compiler/llvm/heat.h"
 #include "compiler/llvm/lower.h"
 #include "compiler/llvm/pipeline.h"
 
@@ -118,6 +119,7 @@ bool backend_compile(const ProgramImage *image, const BackendOptions *options, A
     Backend backend = {.options = options, .verifies = getenv("CILC_VERIFY") != NULL};
     bool ok = program_graph_build(&backend.graph, image, &scratch, failure);
     if (ok) {
+        heat_measure(&backend.graph, &scratch);
         backend.plan = partition_program(&backend.graph, options, &scratch);
         add_job(&backend, &scratch, NULL);
         EACH (partition, backend.plan.partitions) add_job(&backend, &scratch, partition);

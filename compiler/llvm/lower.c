@@ -5,6 +5,7 @@
 
 #include "compiler/llvm/data.h"
 #include "compiler/llvm/debug_info.h"
+#include "compiler/llvm/heat.h"
 #include "compiler/llvm/lowering.h"
 #include "compiler/llvm/runtime_interface.h"
 
@@ -38,7 +39,8 @@ static LLVMValueRef lower_branch(Lowering *lowering, const IrValue *value) {
     Module *module = lowering->module;
     LLVMValueRef branch = LLVMBuildCondBr(lowering->builder, lower_condition(lowering, value->operands[0]),
                                           target_of(lowering, value, 0), target_of(lowering, value, 1));
-    if (value->likelihood == 0 || !module_is_optimized(module)) return branch;
+    heat_describe_choice(module, branch, value);
+    if (value->counts || value->likelihood == 0 || !module_is_optimized(module)) return branch;
     int64_t taken = (int64_t)(value->likelihood * TOTAL_WEIGHT);
     LLVMValueRef weights[] = {LLVMMDStringInContext(module->context, kind, sizeof kind - 1),
                               module_integer(module, IR_I32, taken),
@@ -53,6 +55,7 @@ static LLVMValueRef lower_switch(Lowering *lowering, const IrValue *value) {
         LLVMBuildSwitch(lowering->builder, lower_operand(lowering, value, 0), target_of(lowering, value, cases), cases);
     for (uint32_t i = 0; i < cases; i++)
         LLVMAddCase(choice, module_integer(lowering->module, IR_I32, i), target_of(lowering, value, i));
+    heat_describe_choice(lowering->module, choice, value);
     return choice;
 }
 
@@ -225,6 +228,7 @@ static void lower_function(Module *module, DebugInfo *debug_info, const IrFuncti
     lowering.regions = ARENA_ARRAY(&lowering.scratch, RegionBlocks, source->regions.count);
     LLVMSetLinkage(lowering.function, linkage);
     describe_definition(module, lowering.function);
+    heat_describe_function(module, lowering.function, source);
 
     EACH_BLOCK (block, source) lowering.blocks[block->id] = lower_distant_block(&lowering);
     EACH_BLOCK (block, source) lower_block(&lowering, block);
@@ -234,6 +238,7 @@ static void lower_function(Module *module, DebugInfo *debug_info, const IrFuncti
 // A copy that is internal lets LLVM infer its attributes, which it will not do for a definition that may be replaced.
 bool lower_partition(Module *module, const Partition *partition, const bool *is_exported) {
     if (!runtime_declare(module)) return false;
+    heat_describe_module(module);
     DebugInfo debug_info = debug_info_begin(module);
     EACH (node, partition->functions) module_symbol(module, (*node)->function->symbol); // Fixes their order.
     EACH (node, partition->functions)

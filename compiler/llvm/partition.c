@@ -86,13 +86,15 @@ typedef struct {
     Partition *partition;
     int64_t budget;
     uint32_t limit;
+    bool is_caller_busy;
 } Copier;
 
 static bool is_worth_copying(const Copier *copier, const FunctionNode *callee) {
     uint32_t flags = callee->function->flags;
     if (flags & (IR_FUNCTION_NO_INLINE | IR_FUNCTION_NO_RETURN | IR_FUNCTION_COLD)) return false;
     if (copier->partition->effort == EFFORT_SIZE) return !callee->repeats && callee->weight <= COPY_LIMIT_COLD;
-    return callee->weight <= (flags & IR_FUNCTION_INLINE_HINT ? COPY_LIMIT_HINTED : copier->limit);
+    bool is_wanted = (flags & IR_FUNCTION_INLINE_HINT) || (copier->is_caller_busy && callee->is_busy);
+    return callee->weight <= (is_wanted ? COPY_LIMIT_HINTED : copier->limit);
 }
 
 static void consider_copy(Copier *copier, FunctionNode *callee) {
@@ -115,6 +117,7 @@ static void consider_table(Copier *copier, const DataObject *table) {
 }
 
 static void consider_callees(Copier *copier, const FunctionNode *caller) {
+    copier->is_caller_busy = caller->is_busy;
     EACH (edge, caller->edges)
         if (edge->kind == EDGE_CALL || (edge->kind == EDGE_ADDRESS && caller->is_own))
             consider_copy(copier, edge->target);

@@ -22,6 +22,7 @@ struct FunctionNode {
     bool is_in_data; // Data holds its address.
     bool repeats;    // It has a loop, or closes a cycle of calls.
     bool is_hot;
+    bool is_busy; // A profile counts it among the code that does nearly all the work.
 };
 
 typedef struct {
@@ -29,6 +30,15 @@ typedef struct {
     const DataObject *data;
     uint32_t header; // A method table's offset from cilc_type_base.
 } Definition;
+
+enum { CUTOFF_COUNT = 3 };
+
+// Of a profile's counts. To make up the share of the total that is cutoff i, the `needed[i]` largest are needed, down
+// to `least[i]`.
+typedef struct {
+    uint64_t total, largest, most_entries, least[CUTOFF_COUNT];
+    uint32_t function_count, count_count, needed[CUTOFF_COUNT];
+} CountSummary;
 
 // Immutable once built, so all threads read it.
 typedef struct {
@@ -38,6 +48,7 @@ typedef struct {
         uint32_t count;
     } nodes;
     Definition *definitions; // By Symbol.id.
+    CountSummary counts;     // Zero without a profile.
 } ProgramGraph;
 
 // cilc_type_base is this many bytes, so that no table has the header 0.
