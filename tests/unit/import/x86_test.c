@@ -6,22 +6,11 @@
 #include "compiler/import/importer.h"
 #include "metadata/types/member.h"
 #include "metadata/types/names.h"
-
-static AssemblyLocation in_framework(void *arena, const char *name) {
-    return (AssemblyLocation){arena_printf(arena, CILC_FRAMEWORK_DIR "/%s.dll", name), true};
-}
+#include "tests/unit/import/fixture.h"
 
 static bool is_x86_class(Type *type) {
     while (type_enclosing(type)) type = type_enclosing(type);
     return strcmp(type->name_space, "System.Runtime.Intrinsics.X86") == 0 && !type_is_value_type(type);
-}
-
-static bool calls(const IrFunction *function, const Symbol *callee) {
-    EACH_BLOCK (block, function)
-        EACH_INSTRUCTION (value, block)
-            if (value->op == IR_CALL && value->operands[0]->op == IR_SYMBOL && value->operands[0]->symbol == callee)
-                return true;
-    return false;
 }
 
 // True if the class is supported.
@@ -45,29 +34,16 @@ static const struct {
 } levels[] = {{2, 16, 2 * 8}, {3, 32, 2 * 14}};
 
 START_TEST(a_class_is_supported_exactly_when_all_its_methods_are_lowered) {
-    Arena arena = {0};
-    Failure failure = {0};
-    ImporterOptions options = {.types = type_system_create(in_framework, &arena, &failure),
-                               .symbols = symbol_table_create(),
-                               .cpu_level = levels[_i].level};
-    type_system_set_vector_size(options.types, levels[_i].vector_size);
-    options.overlay =
-        assembly_open(options.types, (AssemblyLocation){CILC_SUPPORT_DIR "/cilc.corlib-stubs.dll", true}, &failure);
-    Importer *importer = importer_create(&options, &failure);
-    ck_assert_msg(importer, "%s", failure.message);
-
-    Assembly *core = type_system_core_library(options.types);
+    Fixture fixture;
+    fixture_open(&fixture, levels[_i].level, levels[_i].vector_size);
+    Assembly *core = type_system_core_library(fixture.options.types);
     uint32_t supported = 0;
     for (uint32_t i = 0; i < assembly_type_count(core); i++) {
         Type *type = assembly_type_at(core, i);
-        if (is_x86_class(type)) supported += check_class(importer, options.symbols, type);
+        if (is_x86_class(type)) supported += check_class(fixture.importer, fixture.options.symbols, type);
     }
     ck_assert_uint_eq(supported, levels[_i].classes);
-
-    importer_destroy(importer);
-    symbol_table_destroy(options.symbols);
-    type_system_destroy(options.types);
-    arena_release(&arena);
+    fixture_close(&fixture);
 }
 END_TEST
 
