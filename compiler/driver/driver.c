@@ -79,6 +79,7 @@ static bool analyse(Build *build) {
 static bool generate_code(Build *build) {
     BackendOptions options = {
         .optimize = build->options->optimize,
+        .for_any_linker = build->options->object_only,
         .cpu = build->options->cpu,
         .threads = build->options->threads,
         .folder = build->workspace,

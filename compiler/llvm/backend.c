@@ -44,7 +44,7 @@ static bool verify(const Backend *backend, Module *module) {
 
 static bool fill_module(const Backend *backend, const Job *job, Module *module) {
     if (!job->partition) {
-        data_define_all(module, backend->options->optimize);
+        data_define_all(module);
         return true;
     }
     return lower_partition(module, job->partition, backend->plan.is_exported) &&
@@ -120,6 +120,7 @@ bool backend_compile(const ProgramImage *image, const BackendOptions *options, A
     bool ok = program_graph_build(&backend.graph, image, &scratch, failure);
     if (ok) {
         heat_measure(&backend.graph, &scratch);
+        backend.graph.has_header_symbols = options->optimize && !options->for_any_linker;
         backend.plan = partition_program(&backend.graph, options, &scratch);
         add_job(&backend, &scratch, NULL);
         EACH (partition, backend.plan.partitions) add_job(&backend, &scratch, partition);

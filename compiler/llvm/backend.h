@@ -4,6 +4,7 @@
 
 typedef struct {
     bool optimize;
+    bool for_any_linker;     // GNU ld refuses absolute symbols in a PIE, so header words are then plain numbers.
     const char *cpu;         // An LLVM processor name, such as x86-64-v3.
     uint32_t threads;        // At least 1.
     const char *folder;      // An existing folder for the object files.

@@ -108,7 +108,7 @@ static void define_header_symbol(Module *module, const Symbol *table) {
     LLVMSetVisibility(alias, LLVMHiddenVisibility);
 }
 
-void data_define_all(Module *module, bool with_header_symbols) {
+void data_define_all(Module *module) {
     const ProgramImage *image = module->graph->image;
     const char *tables = ".data.rel.ro.cilc_tables";
     define_marker(module, "cilc_type_base", TYPE_BASE_SIZE, tables);
@@ -121,7 +121,7 @@ void data_define_all(Module *module, bool with_header_symbols) {
 
     EACH (object, image->data) {
         initialize(module, *object);
-        if (with_header_symbols && (*object)->kind == DATA_METHOD_TABLE)
+        if (module->graph->has_header_symbols && (*object)->kind == DATA_METHOD_TABLE)
             define_header_symbol(module, (*object)->symbol);
     }
 }

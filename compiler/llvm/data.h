@@ -4,9 +4,9 @@
 
 LLVMValueRef data_declare(Module *module, const DataObject *object);
 
-// Fills an unoptimised module with all the data, cilc_type_base and the bounds of the static roots. Optimised code also
-// needs the header symbols.
-void data_define_all(Module *module, bool with_header_symbols);
+// Fills an unoptimised module with all the data, cilc_type_base and the bounds of the static roots. Defines the header
+// symbols too, if code uses them.
+void data_define_all(Module *module);
 
 // Shows the optimiser the contents of the constants that the module's code mentions.
 void data_reveal_constants(Module *module);

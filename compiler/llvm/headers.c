@@ -9,6 +9,8 @@ typedef struct {
 
 // As an i32. The range tells the code generator that the symbol fits an immediate operand.
 static LLVMValueRef header_symbol(Module *module, const Symbol *table) {
+    if (!module->graph->has_header_symbols)
+        return module_integer(module, IR_I32, graph_definition(module->graph, table)->header);
     const char *name = module_header_name(module, table);
     LLVMValueRef global = LLVMGetNamedGlobal(module->llvm, name);
     if (!global) {

@@ -49,6 +49,7 @@ typedef struct {
     } nodes;
     Definition *definitions; // By Symbol.id.
     CountSummary counts;     // Zero without a profile.
+    bool has_header_symbols; // Otherwise code has header words as numbers.
 } ProgramGraph;
 
 // cilc_type_base is this many bytes, so that no table has the header 0.

@@ -15,9 +15,10 @@ test_executable_needs_only_glibc() {
     expect_no_temporaries
 }
 
-test_object_links_with_cc() {
+# expect_object_to_link OPTION...
+expect_object_to_link() {
     take hello.dll
-    compile -c hello.dll
+    compile -c hello.dll "$@"
     readelf --sections --wide hello.o >sections
     expect_output 1 grep -cE ' cilc_code | \.debug_' sections
     local flags linker
@@ -27,6 +28,14 @@ test_object_links_with_cc() {
         expect_output "" cat warnings
         expect_output hello ./hello
     done
+}
+
+test_object_links_with_cc() {
+    expect_object_to_link -O0
+}
+
+test_optimised_object_links_with_cc() {
+    expect_object_to_link -O2
 }
 
 test_awkward_paths() {
