@@ -2,7 +2,7 @@
 # Finds the tools that the scripts need, and installs those that are missing.
 
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
-build=${CILC_BUILD_DIR:-$root/build}
+build=$(realpath -m -- "${CILC_BUILD_DIR:-$root/build}")
 private_sdk=${XDG_DATA_HOME:-$HOME/.local/share}/cilc/dotnet-sdk
 export root build DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 MSBUILDDISABLENODEREUSE=1
 
@@ -23,6 +23,7 @@ install_packages() {
         [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
+    ((EUID == 0)) || command -v sudo >/dev/null || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
     echo "Installing ${missing[*]}"
     as_root apt-get update -qq
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
@@ -54,4 +55,5 @@ install_sdk() {
         curl -fsSL https://dot.net/v1/dotnet-install.sh | bash -s -- --channel 10.0 --install-dir "$private_sdk" --no-path
     fi
     require_sdk
+    echo "To use this SDK for your own projects, add ${DOTNET%/*} to PATH"
 }
