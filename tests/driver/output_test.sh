@@ -22,9 +22,10 @@ expect_object_to_link() {
     readelf --sections --wide hello.o >sections
     expect_output 1 grep -cE ' cilc_code | \.debug_' sections
     local flags linker
-    read -ra flags < <("$CILC" --print-link-flags)
+    flags=$("$CILC" --print-link-flags) # A path, which may have spaces, and one option.
     for linker in bfd lld; do
-        "$CC" -B "$(dirname "$(realpath "$LLD")")" -fuse-ld=$linker hello.o -o hello "${flags[@]}" 2>warnings
+        "$CC" -B "$(dirname "$(realpath "$LLD")")" -fuse-ld=$linker hello.o -o hello "${flags% *}" "${flags##* }" \
+            2>warnings
         expect_output "" cat warnings
         expect_output hello ./hello
     done
