@@ -3,11 +3,13 @@
 #include <fcntl.h>
 #include <libelf.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/path.h"
 #include "metadata/reader/image.h"
+#include "metadata/support/vec.h"
 
 static bool is_elf(const char *path) {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -18,6 +20,13 @@ static bool is_elf(const char *path) {
     elf_end(elf);
     close(file);
     return result;
+}
+
+static bool is_source_or_project(const char *path) {
+    static const char *const extensions[] = {".cs", ".fs", ".vb", ".csproj", ".fsproj", ".vbproj", ".sln", ".slnx"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (strcasecmp(path_extension(path), extensions[i]) == 0) return true;
+    return false;
 }
 
 static bool report_native(const char *path, const char *assembly) {
@@ -38,6 +47,10 @@ static bool report_unopened(const char *path, const Failure *failure, Arena *are
                       failure->message);
     if (path_is_folder(path))
         return report(ERROR_UNREADABLE_FILE, "'%s' is a folder; name the program's .dll inside it", path);
+    if (is_source_or_project(path))
+        return report(ERROR_BAD_IMAGE,
+                      "'%s' is a source or project file; run 'dotnet build', and compile the .dll that it writes",
+                      path);
 
     // A Linux launcher has no extension, so a dot in its name belongs to the assembly's name.
     if (is_elf(path)) return report_native(path, arena_printf(arena, "%s.dll", path));

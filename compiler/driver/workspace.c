@@ -68,6 +68,11 @@ static bool report_unwritable(const char *output) {
 }
 
 const char *workspace_create(const char *output, bool keep, Arena *arena) {
+    // The default name meets this beside a project's folder, as in: cilc app/bin/Release/net10.0/app.dll
+    if (path_is_folder(output)) {
+        report(ERROR_OUTPUT, "the output '%s' is a folder; give -o the name of a file", output);
+        return NULL;
+    }
     // Renaming would replace a device such as /dev/null, not write to it.
     if (!*path_file_name(output) || (access(output, F_OK) == 0 && !path_is_file(output))) {
         report(ERROR_OUTPUT, "the output '%s' is not a regular file; give -o the name of a file", output);

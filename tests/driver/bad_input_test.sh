@@ -53,7 +53,11 @@ test_truncated_image() {
 
 test_source_file_as_input() {
     echo 'System.Console.WriteLine();' >hello.cs
-    expect_error CILC0005 "not a PE file" hello.cs
+    echo '<Project Sdk="Microsoft.NET.Sdk" />' >hello.csproj
+    cp hello.cs hello.dll
+    expect_error CILC0005 "run 'dotnet build'" hello.cs
+    expect_error CILC0005 "run 'dotnet build'" hello.csproj
+    expect_error CILC0005 "not a PE file" hello.dll
 }
 
 test_truncated_dependency() {
@@ -126,7 +130,7 @@ test_output_that_cannot_be_written() {
     mkdir folder
     mkfifo pipe
     expect_error CILC0011 "cannot write 'absent/hello'" hello.dll -o absent/hello
-    expect_error CILC0011 "not a regular file" hello.dll -o folder
+    expect_error CILC0011 "'folder' is a folder" hello.dll -o folder
     expect_error CILC0011 "not a regular file" hello.dll -o pipe
 }
 
