@@ -21,13 +21,14 @@ static const struct {
     {"HoldsByref, Broken", FAILURE_TYPE_LOAD, "an instance field in a non-ByRef-like type."},
     {"Cycle`1, Broken", FAILURE_TYPE_LOAD, "Could not load type 'Cycle`1'"},
     {"Nesting`1[System.Int32], Broken", FAILURE_TYPE_LOAD, "recursive generic definition"},
+    {"Expanding`1[System.Int32], Broken", FAILURE_TYPE_LOAD, "recursive generic definition"},
     {"Layouts.Overlapping", FAILURE_TYPE_LOAD, "incorrectly aligned or overlapped"},
     {"Layouts.HoldsOverlapping", FAILURE_TYPE_LOAD, "'Layouts.Overlapping'"},
     {"System.Action`1[Layouts.Overlapping[]]", FAILURE_TYPE_LOAD, "'Layouts.Overlapping'"},
     {"Layouts.WithByref[]", FAILURE_TYPE_LOAD, "ByRef-like"},
 };
 
-static const char *const accepted[] = {"HoldsAbsent, Broken", "Expanding`1[System.Int32], Broken",
+static const char *const accepted[] = {"HoldsAbsent, Broken",
                                        "Growing`1[System.Int32], Broken", "Layouts.SharedReference", "Calls.Puppy"};
 
 START_TEST(type_is_refused_each_time_with_its_cause) {
