@@ -39,6 +39,8 @@ class Program(Statements):
             return (braces("class Node : IPoke", fields + self.poke_method("virtual ", type)) +
                     braces("sealed class Leaf : Node", self.poke_method("override ", type)))
         layout = self.rng.choice(["Sequential", "Sequential", "Auto", "Sequential, Pack = 1", "Sequential, Pack = 2"])
+        if type.name == "Flat" and layout == "Auto":  # Would round three fields up to four, and add padding to a union.
+            layout = "Sequential"
         if type.kind == "union":
             layout, fields = "Explicit", [f"[FieldOffset({self.rng.randrange(9)})] {text}" for text in fields]
         head = f"[StructLayout(LayoutKind.{layout})] struct {type.name} : IPoke"
