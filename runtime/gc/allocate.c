@@ -11,6 +11,7 @@
 #include "runtime/gc/finalizers.h"
 #include "runtime/gc/heap.h"
 #include "runtime/gc/policy.h"
+#include "runtime/gc/prefault.h"
 
 // From this size up, fresh pages cost about as much as clearing old ones, and keep other threads waiting less.
 #define DISCARD_TO_CLEAR (64 * MB)
@@ -119,6 +120,7 @@ static Block *try_take_blocks(Request *request) {
     block->young = true;
     block->pinned |= (request->flags & ALLOCATE_PINNED) != 0;
     cilc_policy.young_bytes += count * BLOCK_SIZE - (size_t)block->marked_lines * LINE_SIZE;
+    cilc_prefault_ahead();
     return block;
 }
 

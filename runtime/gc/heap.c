@@ -3,12 +3,14 @@
 
 #include <malloc.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 
 #include "runtime/fatal.h"
 
 #define LARGEST_RESERVATION ((size_t)256 << 30)
 #define SMALLEST_RESERVATION (32 * MB)
+#define LARGEST_SPARE_COMMITMENT (32 * MB)
 
 // A block with fewer free lines is not worth searching; one with few marked lines is as good as free to a thread.
 enum { FEWEST_USEFUL_LINES = 8, MOST_SPARSE_LINES = BLOCK_LINES / 8 };
@@ -19,6 +21,8 @@ Heap cilc_heap;
 Lock cilc_heap_lock;
 uint8_t *cilc_cards;
 uintptr_t cilc_card_mask;
+
+static size_t committed;
 
 static void *carve(uint8_t **next, size_t size) {
     *next += size;
@@ -88,6 +92,16 @@ static size_t first_in_set(BlockSet set) {
     return index;
 }
 
+// It commits a little more, since each call to the kernel must wait for any page that is being prefaulted.
+bool cilc_heap_commit(size_t size) {
+    if (size <= committed) return true;
+    size_t spare = MIN(size / 4, LARGEST_SPARE_COMMITMENT) & -(size_t)REGION_SIZE;
+    size = MIN(size + spare, cilc_heap.reserved);
+    if (!cilc_pages_commit(cilc_heap.base + committed, size - committed)) return false;
+    committed = size;
+    return true;
+}
+
 // The first region has small pages, so that a small program stays small.
 static bool grow_to(size_t block_count) {
     size_t old_size = cilc_heap.block_count * BLOCK_SIZE;
@@ -96,7 +110,7 @@ static bool grow_to(size_t block_count) {
     if (old_size <= REGION_SIZE && size > REGION_SIZE) {
         cilc_pages_prefer_huge(cilc_heap.base + REGION_SIZE, cilc_heap.reserved - REGION_SIZE);
     }
-    if (!cilc_pages_commit(cilc_heap.base + old_size, size - old_size)) return false;
+    if (!cilc_heap_commit(size)) return false;
     for (size_t index = cilc_heap.block_count; index < size / BLOCK_SIZE; index++) add_to_set(SET_FREE, index);
     cilc_heap.block_count = size / BLOCK_SIZE;
     return true;
@@ -203,6 +217,8 @@ size_t cilc_heap_resident_bytes(void) {
 // Only whole regions go, so that huge pages stay whole.
 void cilc_heap_trim(size_t keep) {
     size_t spare = cilc_heap_resident_bytes() - cilc_heap.taken_blocks * BLOCK_SIZE;
+    size_t size = cilc_heap.block_count * BLOCK_SIZE;
+    if (spare >= keep + REGION_SIZE) cilc_pages_discard(cilc_heap.base + size, committed - size); // Prefaulted in vain.
     for (size_t region = region_count(); region-- > 0 && spare >= keep + REGION_SIZE;) {
         Block *blocks = &cilc_heap.blocks[region * REGION_BLOCKS];
         if (cilc_heap.sets[SET_FREE].bits[region] != ~(uint64_t)0) continue;

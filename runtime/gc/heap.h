@@ -52,7 +52,7 @@ typedef struct {
     uint64_t *marks; // A bit for each word.
     uint8_t *lines;
     Block *blocks;
-    size_t block_count;  // Those that have been committed.
+    size_t block_count;  // Those that the heap has grown to.
     size_t taken_blocks; // Those that are not free.
     size_t marked_lines; // In small blocks, as of the last collection.
     size_t large_blocks;
@@ -75,6 +75,9 @@ void cilc_heap_initialize(void);
 
 // Gives the lowest block of the set, or NULL.
 Block *cilc_take_block(BlockSet set);
+
+// Makes at least the first `size` bytes of the reservation writable.
+bool cilc_heap_commit(size_t size);
 
 // Gives the lowest run of free blocks, or NULL if there is none or more than `most_taken` blocks would be taken.
 Block *cilc_take_free_blocks(size_t count, BlockKind kind, size_t most_taken);

@@ -36,6 +36,10 @@ void cilc_pages_prefer_huge(void *start, size_t size) {
     madvise(start, size, MADV_HUGEPAGE);
 }
 
+void cilc_pages_populate(void *start, size_t size) {
+    madvise(start, size, MADV_POPULATE_WRITE);
+}
+
 void cilc_pages_discard(void *start, size_t size) {
     if (madvise(start, size, MADV_DONTNEED) != 0)
         __builtin_memset(start, 0, size); // Locked pages cannot be given back.

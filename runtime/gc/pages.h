@@ -14,6 +14,9 @@ void cilc_pages_unreserve(void *start, size_t size);
 bool cilc_pages_commit(void *start, size_t size);
 void cilc_pages_prefer_huge(void *start, size_t size);
 
+// Faults committed memory in, and leaves what it holds alone. Before Linux 5.14 it does nothing.
+void cilc_pages_populate(void *start, size_t size);
+
 // Gives the memory back to the system. It reads as zero afterwards.
 void cilc_pages_discard(void *start, size_t size);
 

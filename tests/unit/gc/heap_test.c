@@ -1,6 +1,7 @@
 // Allocation, tracing, moving and limits, on one thread.
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include "runtime/gc/allocate.h"
@@ -152,6 +153,25 @@ START_TEST(defragmenting_gives_memory_back) {
 }
 END_TEST
 
+static bool is_resident(uint8_t *page) {
+    unsigned char resident = 0;
+    ck_assert_int_eq(mincore(page, 1, &resident), 0);
+    return resident & 1;
+}
+
+START_TEST(memory_ahead_of_a_growing_heap_is_faulted_in_and_given_back) {
+    setenv("DOTNET_PROCESSOR_COUNT", "2", 1);
+    run_apart(leave_scattered_survivors, NULL);
+    new_node(0, NULL, NULL);
+    uint8_t *ahead = cilc_heap.base + cilc_heap.block_count * BLOCK_SIZE + REGION_SIZE - 4096;
+    while (!is_resident(ahead)) cilc_thread_sleep(1);
+    cilc_thread_sleep(100); // The helper finishes its lead.
+    static_roots[0] = NULL;
+    cilc_collect(-1, true);
+    ck_assert_msg(!is_resident(cilc_heap.base + cilc_heap.block_count * BLOCK_SIZE), "the lead is still resident");
+}
+END_TEST
+
 static void make_pinned_array(void *unused) {
     (void)unused;
     CilcObject *array = cilc_allocate_special_array(table_for(BYTES), 100, ALLOCATE_PINNED);
@@ -238,6 +258,7 @@ Suite *heap_suite(void) {
     tcase_add_test(tests, an_array_may_exceed_two_gigabytes);
     tcase_add_loop_test(tests, impossible_lengths_throw, 0, 2);
     tcase_add_test(tests, defragmenting_gives_memory_back);
+    tcase_add_test(tests, memory_ahead_of_a_growing_heap_is_faulted_in_and_given_back);
     tcase_add_test(tests, a_pinned_array_never_moves);
     tcase_add_test(tests, allocated_bytes_are_exact);
     tcase_add_test(tests, a_region_without_collections_lasts_until_its_budget_is_spent);
