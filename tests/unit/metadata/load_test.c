@@ -28,8 +28,8 @@ static const struct {
     {"Layouts.WithByref[]", FAILURE_TYPE_LOAD, "ByRef-like"},
 };
 
-static const char *const accepted[] = {"HoldsAbsent, Broken",
-                                       "Growing`1[System.Int32], Broken", "Layouts.SharedReference", "Calls.Puppy"};
+static const char *const accepted[] = {"HoldsAbsent, Broken", "Growing`1[System.Int32], Broken",
+                                       "Layouts.SharedReference", "Calls.Puppy"};
 
 START_TEST(type_is_refused_each_time_with_its_cause) {
     for (int attempt = 0; attempt < 2; attempt++) {
