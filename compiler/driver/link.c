@@ -9,16 +9,16 @@
 typedef struct {
     Arena *arena;
     PathList words;
-} Command;
+} LinkerCommand;
 
-static void add_words(Command *command, const char *const *words, size_t count) {
+static void add_words(LinkerCommand *command, const char *const *words, size_t count) {
     for (size_t i = 0; i < count; i++) VEC_PUSH(command->arena, command->words, words[i]);
 }
 
 #define ADD(command, ...)                                                                                              \
     add_words(command, (const char *[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(const char *))
 
-static void add_executable(Command *command, const Link *link) {
+static void add_executable(LinkerCommand *command, const Link *link) {
     ADD(command, "-pie", "--dynamic-linker=/lib64/ld-linux-x86-64.so.2", "--hash-style=gnu", "--build-id");
     ADD(command, "--gc-sections", "--eh-frame-hdr", "--as-needed");
     ADD(command, "-z", "pack-relative-relocs", "-z", "noexecstack", "-z", "now", "-z", "relro");
@@ -29,13 +29,13 @@ static void add_executable(Command *command, const Link *link) {
 }
 
 // The trace table holds offsets into the code, so the code becomes one section, which no later link can rearrange.
-static void add_relocatable(Command *command, const Link *link) {
+static void add_relocatable(LinkerCommand *command, const Link *link) {
     ADD(command, "--relocatable", "--force-group-allocation");
     add_words(command, link->objects.items, link->objects.count);
 }
 
 static bool run_linker(const Link *link, const char *option, const char *output) {
-    Command command = {.arena = link->arena};
+    LinkerCommand command = {.arena = link->arena};
     ADD(&command, CILC_LINKER_PATH, "-m", "elf_x86_64", "-o", output);
     if (option) ADD(&command, option);
     if (link->relocatable)

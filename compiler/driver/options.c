@@ -1,94 +1,34 @@
 #include "compiler/driver/options.h"
 
-#include <getopt.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
 #include <sched.h>
 #include <stdlib.h>
 
 #include "compiler/driver/diagnostic.h"
+#include "compiler/driver/driver.h"
+#include "compiler/driver/installation.h"
 #include "compiler/driver/path.h"
-
-const char options_help[] =
-    "Usage: cilc [OPTION]... PROGRAM.dll\n"
-    "Compiles a .NET program, with the libraries it uses, to one Linux x86-64 executable.\n"
-    "\n"
-    "  -o, --output FILE     Write FILE (default: the program's name, in the current folder)\n"
-    "  -O2                   Optimise (the default)\n"
-    "  -O0                   Build quickly instead\n"
-    "  -c                    Stop at one object file, to be linked with --print-link-flags\n"
-    "  -r, --reference PATH  Also use this assembly, or those in this folder; may be repeated\n"
-    "  -j, --jobs N          Compile on N threads (default: one for each processor)\n"
-    "      --cpu NAME        Require x86-64-v2, x86-64-v3 (the default) or this machine's processor, native\n"
-    "      --profile-generate\n"
-    "                        Make the program write a profile at exit, to $CILC_PROFILE or NAME.profile\n"
-    "      --profile-use FILE\n"
-    "                        Optimise for the run that this profile records\n"
-    "      --dump-ir         Print cilc's IR of each function\n"
-    "      --emit-llvm       Also write each LLVM module, to OUTPUT.MODULE.ll\n"
-    "      --timings         Show how long each phase takes\n"
-    "      --keep-temporaries\n"
-    "                        Keep the intermediate files, and say where they are\n"
-    "      --print-link-flags\n"
-    "                        Print what cc needs to link the output of -c\n"
-    "  -h, --help            Print this help\n"
-    "      --version         Print the versions of cilc, its framework and LLVM\n";
+#include "configuration.h"
 
 enum { MAX_THREADS = 1024 };
-
-enum {
-    OPTION_CPU = 256,
-    OPTION_PROFILE_GENERATE,
-    OPTION_PROFILE_USE,
-    OPTION_DUMP_IR,
-    OPTION_EMIT_LLVM,
-    OPTION_TIMINGS,
-    OPTION_KEEP_TEMPORARIES,
-    OPTION_PRINT_LINK_FLAGS,
-    OPTION_VERSION,
-};
-
-// The leading "-" keeps arguments in order, even under POSIXLY_CORRECT; the ":" leaves error messages to us.
-static const char short_options[] = "-:o:O:cr:j:h";
-enum { OPTION_OPERAND = 1 };
-
-static const struct option long_options[] = {
-    {"output", required_argument, NULL, 'o'},
-    {"reference", required_argument, NULL, 'r'},
-    {"jobs", required_argument, NULL, 'j'},
-    {"cpu", required_argument, NULL, OPTION_CPU},
-    {"profile-generate", no_argument, NULL, OPTION_PROFILE_GENERATE},
-    {"profile-use", required_argument, NULL, OPTION_PROFILE_USE},
-    {"dump-ir", no_argument, NULL, OPTION_DUMP_IR},
-    {"emit-llvm", no_argument, NULL, OPTION_EMIT_LLVM},
-    {"timings", no_argument, NULL, OPTION_TIMINGS},
-    {"keep-temporaries", no_argument, NULL, OPTION_KEEP_TEMPORARIES},
-    {"print-link-flags", no_argument, NULL, OPTION_PRINT_LINK_FLAGS},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, OPTION_VERSION},
-    {0},
-};
 
 static uint32_t processor_count(void) {
     cpu_set_t processors;
     return sched_getaffinity(0, sizeof processors, &processors) == 0 ? (uint32_t)CPU_COUNT(&processors) : 1;
 }
 
-static bool set_input(Options *options, const char *path) {
-    if (options->input)
-        return report(ERROR_USAGE, "both '%s' and '%s' are given as the program; name one, and add libraries with -r",
-                      options->input, path);
-    options->input = path;
-    return true;
-}
-
-static bool set_optimization(Options *options, const char *level) {
+static bool set_optimization(void *values, const char *level, Arena *arena) {
+    (void)arena;
+    Options *options = values;
     options->optimize = strcmp(level, "2") == 0;
     return options->optimize || strcmp(level, "0") == 0 ||
            report(ERROR_USAGE, "there is no optimisation level '%s'; use -O0 or -O2", level);
 }
 
-static bool set_threads(Options *options, const char *text) {
+static bool set_threads(void *values, const char *text, Arena *arena) {
+    (void)arena;
+    Options *options = values;
     char *end;
     long count = strtol(text, &end, 10);
     if (*end || count < 1 || count > MAX_THREADS)
@@ -116,7 +56,8 @@ static const char *host_cpu(Arena *arena) {
     return cpu;
 }
 
-static bool set_cpu(Options *options, const char *name, Arena *arena) {
+static bool set_cpu(void *values, const char *name, Arena *arena) {
+    Options *options = values;
     bool native = strcmp(name, "native") == 0;
     if (!native && strcmp(name, "x86-64-v2") != 0 && strcmp(name, "x86-64-v3") != 0)
         return report(ERROR_USAGE, "there is no processor '%s'; use --cpu x86-64-v2, x86-64-v3 or native", name);
@@ -125,47 +66,76 @@ static bool set_cpu(Options *options, const char *name, Arena *arena) {
     return true;
 }
 
-// `word` is the argument in which the option began.
-static bool apply_option(Options *options, int option, const char *word, Arena *arena) {
-    switch (option) {
-    case OPTION_OPERAND: return set_input(options, optarg);
-    case 'O': return set_optimization(options, optarg);
-    case 'j': return set_threads(options, optarg);
-    case OPTION_CPU: return set_cpu(options, optarg, arena);
-    case 'o': options->output = optarg; break;
-    case 'r': VEC_PUSH(arena, options->references, optarg); break;
-    case 'c': options->object_only = true; break;
-    case OPTION_PROFILE_GENERATE: options->generates_profile = true; break;
-    case OPTION_PROFILE_USE: options->profile = optarg; break;
-    case OPTION_DUMP_IR: options->dump_ir = true; break;
-    case OPTION_EMIT_LLVM: options->emit_llvm = true; break;
-    case OPTION_TIMINGS: options->timings = true; break;
-    case OPTION_KEEP_TEMPORARIES: options->keep_temporaries = true; break;
-    case OPTION_PRINT_LINK_FLAGS: options->action = ACTION_PRINT_LINK_FLAGS; break;
-    case OPTION_VERSION: options->action = ACTION_VERSION; break;
-    case 'h': options->action = ACTION_HELP; break;
-    case ':': return report(ERROR_USAGE, "option '%s' needs a value; see cilc --help", word);
-    default: return report(ERROR_USAGE, "there is no option '%s'; see cilc --help", word);
-    }
+#define FIELD(name) OPTION_FIELD(Options, name)
+
+// clang-format off
+static const Option table[] = {
+    {'o', "output", "FILE", FIELD(output), "Write FILE (default: the program's name, in the current folder)"},
+    {'O', NULL, "0|2", OPTION_CALL(set_optimization), "Build quickly (0), or optimise (2, the default)"},
+    {'c', NULL, NULL, FIELD(object_only), "Stop at one object file, to be linked with --print-link-flags"},
+    {'r', "reference", "PATH", FIELD(references), "Also use this assembly, or those in this folder; may be repeated"},
+    {'j', "jobs", "N", OPTION_CALL(set_threads), "Compile on N threads (default: one for each processor)"},
+    {0, "cpu", "x86-64-v2|x86-64-v3|native", OPTION_CALL(set_cpu),
+     "Require this processor (default: x86-64-v3); native is this machine's"},
+    {0, "profile-generate", NULL, FIELD(generates_profile),
+     "Make the program write a profile at exit, to $CILC_PROFILE or NAME.profile"},
+    {0, "profile-use", "FILE", FIELD(profile), "Optimise for the run that this profile records"},
+    {0, "dump-ir", NULL, FIELD(dump_ir), "Print cilc's IR of each function"},
+    {0, "emit-llvm", NULL, FIELD(emit_llvm), "Also write each LLVM module, to OUTPUT.MODULE.ll"},
+    {0, "timings", NULL, FIELD(timings), "Show how long each phase takes"},
+    {0, "keep-temporaries", NULL, FIELD(keep_temporaries), "Keep the intermediate files, and say where they are"},
+    {0, "print-link-flags", NULL, FIELD(prints_link_flags), "Print what cc needs to link the output of -c"},
+    {0, "version", NULL, FIELD(prints_version), "Print the versions of cilc, its framework and LLVM"},
+};
+// clang-format on
+
+static bool set_input(Options *options, PathList operands) {
+    if (operands.count == 0)
+        return report(ERROR_USAGE, "no program is given; run cilc app.dll -o app, or see cilc --help");
+    if (operands.count > 1)
+        return report(ERROR_USAGE, "both '%s' and '%s' are given as the program; name one, and add libraries with -r",
+                      operands.items[0], operands.items[1]);
+    options->input = operands.items[0];
     return true;
 }
 
-bool options_parse(Options *options, int argc, char **argv, Arena *arena) {
-    *options = (Options){.cpu = "x86-64-v3", .cpu_level = 3, .threads = processor_count(), .optimize = true};
-    for (;;) {
-        const char *word = argv[optind];
-        int option = getopt_long(argc, argv, short_options, long_options, NULL);
-        if (option == -1) break;
-        if (!apply_option(options, option, word, arena)) return false;
-    }
-    for (int i = optind; i < argc; i++)
-        if (!set_input(options, argv[i])) return false;
-
-    if (options->action != ACTION_COMPILE) return true;
-    if (!options->input) return report(ERROR_USAGE, "no program is given; run cilc app.dll -o app, or see cilc --help");
+// Rejects options that do not go together, and fills in the defaults that depend on others.
+static bool complete(Options *options, Arena *arena) {
     if (options->generates_profile && options->profile)
         return report(ERROR_USAGE, "both --profile-generate and --profile-use are given; use one in each build");
+    if (!options->threads) options->threads = processor_count();
     if (!options->output)
         options->output = path_with_extension(arena, path_file_name(options->input), options->object_only ? ".o" : "");
     return true;
 }
+
+static bool print_version(void) {
+    unsigned major, minor, patch;
+    LLVMGetVersion(&major, &minor, &patch);
+    printf("cilc %s (.NET %s, LLVM %u.%u.%u)\n", CILC_VERSION, CILC_FRAMEWORK_VERSION, major, minor, patch);
+    return true;
+}
+
+static bool print_link_flags(Arena *arena) {
+    Installation installation;
+    if (!installation_find(&installation, arena)) return false;
+    printf("%s -Wl,--gc-sections\n", installation.libraries);
+    return true;
+}
+
+static bool run(void *values, PathList operands, Arena *arena) {
+    Options *options = values;
+    if (options->prints_version) return print_version();
+    if (options->prints_link_flags) return print_link_flags(arena);
+    return set_input(options, operands) && complete(options, arena) && driver_build(options);
+}
+
+const Command compile_command = {
+    .operands = "PROGRAM.dll",
+    .summary = "Compiles a .NET program, with the libraries it uses, to one Linux x86-64 executable.",
+    .options = table,
+    .option_count = COUNT_OF(table),
+    .defaults = &(const Options){.cpu = "x86-64-v3", .cpu_level = 3, .optimize = true},
+    .values_size = sizeof(Options),
+    .run = run,
+};

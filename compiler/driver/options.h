@@ -1,11 +1,8 @@
-// options.h: the command line.
+// options.h: the compiler's command line.
 #pragma once
-#include "compiler/llvm/backend.h"
-
-typedef enum { ACTION_COMPILE, ACTION_HELP, ACTION_VERSION, ACTION_PRINT_LINK_FLAGS } Action;
+#include "compiler/driver/command.h"
 
 typedef struct {
-    Action action;
     const char *input, *output;
     PathList references; // Files and folders, in the order given.
     const char *cpu;     // An LLVM processor name.
@@ -14,9 +11,7 @@ typedef struct {
     uint32_t threads;
     bool optimize, object_only, emit_llvm, dump_ir, timings, keep_temporaries;
     bool generates_profile;
+    bool prints_version, prints_link_flags;
 } Options;
 
-// Fills in every default, or reports what is wrong.
-bool options_parse(Options *options, int argc, char **argv, Arena *arena);
-
-extern const char options_help[];
+extern const Command compile_command;
