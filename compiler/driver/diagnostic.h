@@ -1,4 +1,4 @@
-// diagnostic.h: errors for the user, one line each in the form that MSBuild and editors recognise.
+// diagnostic.h: errors and warnings for the user, one line each in the form that MSBuild and editors recognise.
 #pragma once
 #include <stdbool.h>
 
@@ -23,3 +23,9 @@ typedef enum {
 
 // The message names the cause, then the mend after a semicolon. Always false, for `return report(...)`.
 bool report(ErrorCode code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// As report, but the build goes on, and --no-warn can silence it.
+void report_warning(ErrorCode code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// Takes a code as it is printed, or reports that it is none.
+bool warning_silence(const char *name);

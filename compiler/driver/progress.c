@@ -1,0 +1,99 @@
+#include "compiler/driver/progress.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { TICK_MS = 200, SILENT_TICKS = 5 };
+
+static struct {
+    pthread_mutex_t lock; // Held to draw, and to change `pauses`.
+    int pauses;
+    atomic_bool is_shown, is_stopped;
+    const char *_Atomic phase;
+    _Atomic uint64_t work, finished;
+} line = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static void put(const char *text) {
+    if (write(STDERR_FILENO, text, strlen(text)) < 0) line.is_stopped = true;
+}
+
+static void erase(void) {
+    if (atomic_exchange(&line.is_shown, false)) put("\r\33[K");
+}
+
+// A job in the background would write over its shell's prompt.
+static bool is_in_foreground(void) {
+    return tcgetpgrp(STDERR_FILENO) == getpgrp();
+}
+
+static void draw(unsigned seconds) {
+    char share[16] = "", status[80], text[96];
+    uint64_t work = line.work;
+    if (work) snprintf(share, sizeof share, " %u%%", (unsigned)(line.finished * 100 / work));
+    snprintf(status, sizeof status, "cilc: %s%s (%u s)", line.phase, share, seconds);
+
+    // A line that wraps could not be erased.
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    snprintf(text, sizeof text, "\r%.*s\33[K", window.ws_col ? window.ws_col - 1 : (int)sizeof status, status);
+    line.is_shown = true;
+    put(text);
+}
+
+static void *tick(void *unused) {
+    for (unsigned ticks = 0; !line.is_stopped; ticks++) {
+        pthread_mutex_lock(&line.lock);
+        if (ticks >= SILENT_TICKS && !line.pauses && !line.is_stopped && is_in_foreground())
+            draw(ticks * TICK_MS / 1000);
+        pthread_mutex_unlock(&line.lock);
+        usleep(TICK_MS * 1000);
+    }
+    return unused;
+}
+
+void progress_start(void) {
+    const char *terminal = getenv("TERM");
+    if (!isatty(STDERR_FILENO) || !terminal || strcmp(terminal, "dumb") == 0) return;
+    progress_set_phase("start");
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, tick, NULL) == 0) pthread_detach(thread);
+}
+
+void progress_set_phase(const char *name) {
+    line.work = line.finished = 0;
+    line.phase = name;
+}
+
+void progress_add_work(uint64_t amount) {
+    line.work += amount;
+}
+
+void progress_finish_work(uint64_t amount) {
+    line.finished += amount;
+}
+
+static void add_pauses(int count) {
+    pthread_mutex_lock(&line.lock);
+    line.pauses += count;
+    erase();
+    pthread_mutex_unlock(&line.lock);
+}
+
+void progress_pause(void) {
+    add_pauses(1);
+}
+
+void progress_resume(void) {
+    add_pauses(-1);
+}
+
+void progress_abandon(void) {
+    line.is_stopped = true;
+    erase();
+}

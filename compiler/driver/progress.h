@@ -1,0 +1,18 @@
+// progress.h: one line on a terminal that says what a long build is doing. Standard error has one such line, so this
+// is global; it stays empty in a pipe, and for a build that ends soon.
+#pragma once
+#include <stdint.h>
+
+void progress_start(void);
+void progress_set_phase(const char *name);
+
+// How far the phase has come. Any thread may say.
+void progress_add_work(uint64_t amount);
+void progress_finish_work(uint64_t amount);
+
+// Clears the line and keeps it clear, so that something else can be printed. Calls nest.
+void progress_pause(void);
+void progress_resume(void);
+
+// Clears the line for good, from the handler of a fatal signal.
+void progress_abandon(void);
