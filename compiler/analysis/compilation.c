@@ -131,8 +131,11 @@ void compilation_destroy(Compilation *compilation) {
 }
 
 bool overlay_check(TypeSystem *types, Assembly *overlay, Failure *failure) {
-    Importer *importer = importer_create(&(ImporterOptions){.types = types, .overlay = overlay}, failure);
-    if (!importer) return false;
-    importer_destroy(importer);
+    for (int has_metadata = 0; has_metadata < 2; has_metadata++) {
+        ImporterOptions options = {.types = types, .overlay = overlay, .has_metadata = has_metadata};
+        Importer *importer = importer_create(&options, failure);
+        if (!importer) return false;
+        importer_destroy(importer);
+    }
     return true;
 }

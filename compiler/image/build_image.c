@@ -3,6 +3,7 @@
 #include "compiler/image/writer.h"
 #include "compiler/import/table_facts.h"
 #include "metadata/types/layout.h"
+#include "runtime/abi/metadata.h"
 
 static void add_function(ImageWriter *writer, const Symbol *symbol) {
     IrFunction *function = writer->sources.function_of(writer->sources.context, symbol);
@@ -92,6 +93,7 @@ static void define(ImageWriter *writer, const Symbol *symbol) {
     case SYMBOL_STATIC: write_static(writer, symbol); break;
     case SYMBOL_THREAD_STATIC_OFFSET: write_thread_static_offset(writer, symbol); break;
     case SYMBOL_NATIVE_CELL: new_data(writer, symbol, DATA_WRITABLE, sizeof(void *)); break;
+    case SYMBOL_MEMBER: new_data(writer, symbol, DATA_WRITABLE, sizeof(CilcMember)); break;
     default:
         if (symbol_is_code(symbol)) add_function(writer, symbol);
     }

@@ -129,6 +129,7 @@ Item item_zero(Import *import, Type *type);
 Item item_string(Import *import, Bytes utf16);
 Item item_text(Import *import, Bytes utf8);
 Item item_type_object(Import *import, Type *type);
+Item item_member(Import *import, Member member); // The address of its CilcMember.
 
 static inline bool item_is_null(Item item) {
     return item.kind == ITEM_SCALAR && ir_is_pointer(item.value->type) && ir_is_constant(item.value, 0);

@@ -29,7 +29,7 @@ Importer *importer_create(const ImporterOptions *options, Failure *failure) {
     importer->options = *options;
     importer->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     importer->shapes.arena = &importer->arena;
-    bool ok = overlay_load(&importer->overlay, options->overlay, &importer->arena, failure);
+    bool ok = overlay_load(&importer->overlay, options->overlay, options->has_metadata, &importer->arena, failure);
     for (int i = 0; ok && i < HELPER_COUNT; i++) {
         importer->helpers[i] = overlay_find(options->overlay, helper_names[i][0], helper_names[i][1], failure);
         ok = importer->helpers[i];
@@ -83,7 +83,7 @@ uint32_t method_instantiation_depth(Method *method) {
 
 static bool within_budget(Importer *importer, Method *method) {
     uint32_t depth = method_instantiation_depth(method);
-    if (depth < DEEP_INSTANTIATION) return true;
+    if (depth < DEEP_INSTANTIATION || importer->options.is_at_run_time) return true;
     uint32_t *count = map_get(&importer->deep_instances, MAP_KEY(method->definition, 0));
     if (!count) {
         count = ARENA_NEW(&importer->arena, uint32_t);
@@ -207,13 +207,31 @@ static void build_bodiless(Import *import, Method *method) {
     if (import->failure.kind != FAILURE_NONE) import_abandon(import);
 }
 
+static void build_virtual_thunk(Import *import) {
+    Item *arguments = own_arguments(import);
+    arguments[0].known.non_null = false;
+    import->prefixes.is_tail = true;
+    return_item(import, call_virtual(import, import->symbol->method, arguments));
+}
+
+static void build_over_budget(Import *import, Method *method) {
+    if (!import->importer->options.allows_jit) {
+        fail(&import->failure, FAILURE_NOT_SUPPORTED, "cilc did not compile %s: its generic arguments nest too deeply.",
+             method_display_name(method));
+        import_abandon(import);
+    }
+    import->builder.function->flags |= IR_FUNCTION_DEFERRED | IR_FUNCTION_HIDDEN;
+    Item *arguments = own_arguments(import), member = item_member(import, (Member){.method = method});
+    IrValue *code = call_helper(import, HELPER_DEFERRED_CODE, &member).value;
+    return_item(import, call_code(import, import->abi, code, arguments));
+}
+
 static void build_method(Import *import, Method *method) {
     if (!method_load(method, &import->failure)) import_abandon(import);
     if (method->owner->is_open) import_invalid(import);
     if (!within_budget(import->importer, method)) {
-        fail(&import->failure, FAILURE_NOT_SUPPORTED, "cilc did not compile %s: its generic arguments nest too deeply.",
-             method_display_name(method));
-        import_abandon(import);
+        build_over_budget(import, method);
+        return;
     }
     if (build_from_call(import, method)) return;
     if (!method_has_body(import->context))
@@ -231,6 +249,7 @@ static void build(Import *import) {
     case SYMBOL_FILTER:
     case SYMBOL_SYNCHRONIZED: import_il(import); break;
     case SYMBOL_UNBOXING_THUNK: build_unboxing_thunk(import); break;
+    case SYMBOL_VIRTUAL_THUNK: build_virtual_thunk(import); break;
     case SYMBOL_NATIVE_ENTRY: build_native_entry(import); break;
     case SYMBOL_NATIVE_CALL: build_native_call(import); break;
     case SYMBOL_OPEN_THUNK: build_open_thunk(import); break;
@@ -339,6 +358,8 @@ static bool may_fold(Importer *importer, Method *method) {
 const IrFunction *import_early(Import *import, const Symbol *symbol) {
     Importer *importer = import->importer;
     if (!may_fold(importer, symbol->method)) return NULL;
+    if (importer->options.is_at_run_time && method_instantiation_depth(symbol->method) >= DEEP_INSTANTIATION)
+        return NULL;
     void *cached = map_get(&importer->functions, MAP_KEY(symbol, 0));
     if (cached) return cached == importer ? NULL : cached;
     return importer->nesting < MAX_NESTING ? import_function(importer, symbol) : NULL;

@@ -36,7 +36,14 @@ typedef struct {
     Settings settings;
     uint32_t cpu_level;
     BuildTimeValues build_time;
+    bool has_metadata;   // The program's tier, which chooses among the overlay's patches.
+    bool allows_jit;     // If the program turns out to need it.
+    bool is_at_run_time; // This importer is the JIT's, so generic recursion has no budget.
 } ImporterOptions;
+
+static inline bool importer_has_jit(const ImporterOptions *options) {
+    return options->has_metadata && options->allows_jit;
+}
 
 typedef enum {
 #define HELPER(id, type, name) HELPER_##id,

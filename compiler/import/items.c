@@ -75,6 +75,11 @@ Item item_type_object(Import *import, Type *type) {
     return item_of(import, ir_symbol(&import->builder, IR_REF, state, 0));
 }
 
+Item item_member(Import *import, Member member) {
+    Symbol description = {.kind = SYMBOL_MEMBER, .method = member.method, .field = member.field};
+    return item_of(import, ir_symbol(&import->builder, IR_PTR, symbol_intern(import->symbols, description), 0));
+}
+
 Type *item_constant_type(Item item) {
     bool is_type =
         item.kind == ITEM_SCALAR && item.value->op == IR_SYMBOL && item.value->symbol->kind == SYMBOL_TYPE_STATE;
@@ -84,9 +89,8 @@ Type *item_constant_type(Item item) {
 Item item_settle(Import *import, Item item) {
     if (item.kind == ITEM_BOX) return allocate_box(import, item);
     if (item.kind != ITEM_TOKEN) return item;
-    const char *name = item.member.method ? method_display_name(item.member.method) : item.member.field->name;
-    throw_unsupported(import, "cilc does not implement reflection on members, which the handle of %s is for.", name);
-    return item_zero(import, item.known.type);
+    Item member = item_member(import, item.member);
+    return call_helper(import, item.member.method ? HELPER_METHOD_HANDLE : HELPER_FIELD_HANDLE, &member);
 }
 
 IrValue *item_value(Import *import, Item item) {

@@ -124,6 +124,14 @@ static bool expand_invoke_main(IntrinsicCall *call) {
     return give(call, call_method(import, type_find_method(environment, "get_ExitCode"), NULL));
 }
 
+static bool expand_has_metadata(IntrinsicCall *call) {
+    return give_integer(call, call->import->importer->options.has_metadata);
+}
+
+static bool expand_has_jit(IntrinsicCall *call) {
+    return give_integer(call, importer_has_jit(&call->import->importer->options));
+}
+
 #define HELPERS "System.Runtime.CompilerServices.RuntimeHelpers"
 
 // clang-format off
@@ -141,6 +149,8 @@ const Intrinsic object_intrinsics[] = {
     {HELPERS, "EnumEquals", .expand = expand_enum_equals},
     {HELPERS, "EnumCompareTo", .expand = expand_enum_compare},
     {"Cilc.Intrinsics", "InvokeMain", .expand = expand_invoke_main},
+    {"Cilc.Intrinsics", "get_HasMetadata", .expand = expand_has_metadata},
+    {"Cilc.Intrinsics", "get_HasJit", .expand = expand_has_jit},
     {0},
 };
 // clang-format on

@@ -53,19 +53,21 @@ static bool match_patch(Overlay *overlay, Method *patch, Type *target, Arena *ar
     return matched;
 }
 
-bool overlay_load(Overlay *overlay, Assembly *assembly, Arena *arena, Failure *failure) {
+bool overlay_load(Overlay *overlay, Assembly *assembly, bool has_metadata, Arena *arena, Failure *failure) {
+    const char *other_tier = has_metadata ? "Cilc.NamesTierAttribute" : "Cilc.MetadataTierAttribute";
     *overlay = (Overlay){.assembly = assembly};
     const char *unmatched = "";
     for (uint32_t i = 0; i < assembly_type_count(assembly); i++) {
         Type *patches = assembly_type_at(assembly, i);
         const char *target_name = attribute_text(assembly, patches->token, "Cilc.PatchAttribute", arena);
-        if (!target_name) continue;
+        if (!target_name || type_has_attribute(patches, other_tier)) continue;
         Type *target = type_parse_name(assembly, target_name, failure);
         if (!target) return false;
         bool same_arity = target->arguments.count == patches->arguments.count;
         MethodList methods = type_methods(patches);
         EACH (patch, methods) {
-            if (((*patch)->flags & METHOD_ACCESS_MASK) != METHOD_PUBLIC) continue;
+            if (((*patch)->flags & METHOD_ACCESS_MASK) != METHOD_PUBLIC || method_has_attribute(*patch, other_tier))
+                continue;
             if (!same_arity || !match_patch(overlay, *patch, target, arena))
                 unmatched = arena_printf(arena, "%s %s.%s", unmatched, patches->name, (*patch)->name);
         }

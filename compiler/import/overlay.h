@@ -11,8 +11,8 @@ typedef struct {
     Map patches; // From a target's definition to its patch's.
 } Overlay;
 
-// Fails, by name, on every patch that has no target.
-bool overlay_load(Overlay *overlay, Assembly *assembly, Arena *arena, Failure *failure);
+// Fails, by name, on every patch of that tier that has no target.
+bool overlay_load(Overlay *overlay, Assembly *assembly, bool has_metadata, Arena *arena, Failure *failure);
 
 // The method whose body stands for this one's: its patch, instantiated alike, or else itself.
 Method *overlay_body_of(const Overlay *overlay, Method *method);

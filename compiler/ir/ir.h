@@ -180,6 +180,7 @@ enum {
     IR_FUNCTION_NO_RETURN = 1 << 3,   // Always throws.
     IR_FUNCTION_HIDDEN = 1 << 4,      // Stack traces omit it.
     IR_FUNCTION_EXACT_LINES = 1 << 5, // Checks on different source lines must not share a throw.
+    IR_FUNCTION_DEFERRED = 1 << 6,    // Only asks the JIT for the real code, and calls that.
 };
 
 typedef struct {

@@ -58,6 +58,7 @@ static const char *plain_name(Arena *arena, const Symbol *symbol) {
     case SYMBOL_FILTER: return arena_printf(arena, "filter%" PRIu32 ":%s", symbol->index, method);
     case SYMBOL_SYNCHRONIZED: return arena_printf(arena, "locked:%s", method);
     case SYMBOL_UNBOXING_THUNK: return arena_printf(arena, "unbox:%s", method);
+    case SYMBOL_VIRTUAL_THUNK: return arena_printf(arena, "virtual:%s", method);
     case SYMBOL_NATIVE_ENTRY: return arena_printf(arena, "entry:%s", method);
     case SYMBOL_NATIVE_CALL: return arena_printf(arena, "native:%s", signature_name(arena, symbol->signature));
     case SYMBOL_OPEN_THUNK: return arena_printf(arena, "open:%s", method);
@@ -74,6 +75,7 @@ static const char *plain_name(Arena *arena, const Symbol *symbol) {
     case SYMBOL_TEXT: return digest_name(arena, "text", symbol->bytes);
     case SYMBOL_STATIC: return arena_printf(arena, "static:%s", field);
     case SYMBOL_THREAD_STATIC_OFFSET: return arena_printf(arena, "offset:%s", field);
+    case SYMBOL_MEMBER: return arena_printf(arena, "member:%s", method ? method : field);
     case SYMBOL_NATIVE_CELL: return arena_printf(arena, "cell:%s", method);
     }
     abort();

@@ -8,6 +8,7 @@ typedef enum {
     SYMBOL_FILTER, // The filter of clause `index` of the method.
     SYMBOL_SYNCHRONIZED,    // The body of a synchronized method, without its lock.
     SYMBOL_UNBOXING_THUNK,  // Calls a value type's method on a boxed `this`.
+    SYMBOL_VIRTUAL_THUNK,   // Calls the method virtually, for a delegate that takes `this` as an argument.
     SYMBOL_NATIVE_ENTRY,    // Lets native code call the method.
     SYMBOL_NATIVE_CALL,     // Calls a native function pointer, which comes first, with the signature.
     SYMBOL_OPEN_THUNK,      // A delegate type's way to call a static method. `method` is Invoke.
@@ -28,6 +29,7 @@ typedef enum {
     SYMBOL_STATIC,
     SYMBOL_THREAD_STATIC_OFFSET, // 64 bits: where the field is in a thread's block.
     SYMBOL_NATIVE_CELL,          // Caches the address of a P/Invoke's function.
+    SYMBOL_MEMBER,               // The CilcMember of `method` or `field`.
     SYMBOL_IMAGE_PART,           // What only other data refers to, under the name `text`.
 } SymbolKind;
 

@@ -24,3 +24,11 @@ public sealed class QCallAttribute(string entryPoint) : Attribute
 {
     public string EntryPoint { get; } = entryPoint;
 }
+
+// A patch, or a class of them, that applies only to programs without metadata.
+[AttributeUsage(AttributeTargets.Class | AttributeTargets.Method)]
+public sealed class NamesTierAttribute : Attribute;
+
+// One that applies only to programs with it.
+[AttributeUsage(AttributeTargets.Class | AttributeTargets.Method)]
+public sealed class MetadataTierAttribute : Attribute;

@@ -35,6 +35,11 @@ public static unsafe class Intrinsics
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern bool Switch(string name, bool fallback);
 
+    // Whether the program embeds its assemblies and the loader, and whether it also has the JIT.
+    public static extern bool HasMetadata { [MethodImpl(MethodImplOptions.InternalCall)] get; }
+
+    public static extern bool HasJit { [MethodImpl(MethodImplOptions.InternalCall)] get; }
+
     // Runs the program's module initialiser and Main. Gives Main's result, or Environment.ExitCode if it has none.
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern int InvokeMain(string[] arguments);
