@@ -2,7 +2,7 @@
 #pragma once
 #include "compiler/analysis/world.h"
 
-typedef struct {
+typedef struct Expander {
     Arena *arena;
     const World *world;
     Importer *importer;

@@ -1,35 +1,13 @@
 // Virtual, interface and delegate calls.
-#include <stddef.h>
-
 #include "compiler/analysis/call_plan.h"
 #include "compiler/analysis/expansion.h"
 #include "compiler/import/table_facts.h"
 #include "compiler/profile/guards.h"
 #include "metadata/types/dispatch.h"
 
-static IrValue *search_dispatch_map(Expansion *expansion, IrValue *table, Method *method) {
-    IrBuilder *builder = &expansion->builder;
-    IrValue *key = ir_constant(builder, IR_I64, (int64_t)table_dispatch_key(method));
-    IrValue *mask = load_constant(builder, IR_I32, table, offsetof(CilcMethodTable, dispatch_mask));
-    IrValue *position = ir_convert(builder, IR_I64, ir_binary_constant(builder, IR_AND, mask, key->integer), false);
-    IrValue *map = load_constant(builder, IR_PTR, table, offsetof(CilcMethodTable, dispatch));
-    IrValue *entry = ir_element(builder, map, position, 1);
-    IrSlot *code = ir_new_scalar_slot(builder, IR_PTR);
-    ir_store_slot(builder, code, load_constant(builder, IR_PTR, entry, offsetof(CilcDispatchEntry, code)));
-    IrValue *held = load_constant(builder, IR_I64, entry, offsetof(CilcDispatchEntry, key));
-    IrBlock *found = begin_if(builder, ir_compare(builder, IR_NE, held, key));
-    ir_store_slot(builder, code,
-                  call_external(expansion, "cilc_resolve_dispatch", IR_PTR, IR_COLD, IR_LIST(table, key)));
-    end_if(builder, found);
-    return ir_load_slot(builder, code);
-}
-
 static IrValue *dispatch(Expansion *expansion, IrValue *object, Method *method) {
-    IrBuilder *builder = &expansion->builder;
-    IrValue *table = ir_load_table(builder, object);
     int32_t slot = method_slot(method);
-    if (slot == NO_SLOT) return search_dispatch_map(expansion, table, method);
-    return load_constant(builder, IR_PTR, table, offsetof(CilcMethodTable, slots) + (size_t)slot * sizeof(void *));
+    return load_virtual_code(expansion, object, slot, slot == NO_SLOT ? table_dispatch_key(method) : 0);
 }
 
 bool expand_keeps_dispatch(const World *world, Method *method) {

@@ -39,34 +39,19 @@ static IrValue *test_object(Expansion *expansion, IrValue *object, Type *target)
 }
 
 IrValue *expand_is_instance(Expansion *expansion, const IrValue *test) {
-    IrBuilder *builder = &expansion->builder;
-    IrValue *object = test->operands[0], *no = ir_constant(builder, IR_I32, 0);
     CastTest facts = world_cast_test(expansion->expander->world, test->class_type);
-    if (facts.is_complete && !facts.classes.count) return no;
-    if (test->flags & IR_OF_OBJECT) return test_object(expansion, object, test->class_type);
-    IrSlot *result = ir_new_scalar_slot(builder, IR_I32);
-    ir_store_slot(builder, result, no);
-    IrBlock *after = begin_if(builder, object);
-    ir_store_slot(builder, result, test_object(expansion, object, test->class_type));
-    end_if(builder, after);
-    return ir_load_slot(builder, result);
+    if (facts.is_complete && !facts.classes.count) return ir_constant(&expansion->builder, IR_I32, 0);
+    return test_unless_null(expansion, test, test_object);
 }
 
 // An array of exactly the declared type takes the value, and nearly every array is one.
 void expand_check_store(Expansion *expansion, const IrValue *check) {
-    IrBuilder *builder = &expansion->builder;
-    const Expander *expander = expansion->expander;
-    const Symbol *helper = import_helper(expander->importer, HELPER_CHECK_ARRAY_STORE);
+    const World *world = expansion->expander->world;
     Type *declared = check->class_type;
-    if (!declared || !world_is_constructed(expander->world, declared)) {
-        ir_call_symbol(builder, helper, IR_VOID, 0, check->operand_count, check->operands);
+    if (!declared || !world_is_constructed(world, declared)) {
+        check_store_unless(expansion, check, NULL);
         return;
     }
-    CastTest arrays = world_cast_test(expander->world, declared);
-    if (arrays.is_complete && arrays.classes.count == 1) return;
-    IrValue *header = ir_load_header(builder, check->operands[0]);
-    IrBlock *after =
-        begin_if(builder, ir_compare(builder, IR_NE, header, table_symbol(expansion, IR_HEADER, declared)));
-    ir_call_symbol(builder, helper, IR_VOID, IR_COLD, check->operand_count, check->operands);
-    end_if(builder, after);
+    CastTest arrays = world_cast_test(world, declared);
+    if (!arrays.is_complete || arrays.classes.count != 1) check_store_unless(expansion, check, declared);
 }
