@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "compiler/driver/debug_file.h"
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/link.h"
 #include "compiler/driver/path.h"
@@ -44,11 +45,21 @@ static bool load(Build *build) {
            program_open(&build->program, build->options, &build->installation, &build->arena);
 }
 
+static bool check_output(const Build *build, const char *output) {
+    const char *profile = build->options->profile;
+    if (program_reads_file(&build->program, output) || (profile && path_is_same_file(profile, output)))
+        return report(ERROR_OUTPUT, "the output '%s' is also an input; choose another name with -o", output);
+    return workspace_can_publish(output);
+}
+
+static bool splits_debug(const Options *options) {
+    return options->debug && !options->embeds_debug;
+}
+
 static bool prepare(Build *build) {
     const Options *options = build->options;
-    if (program_reads_file(&build->program, options->output) ||
-        (options->profile && path_is_same_file(options->profile, options->output)))
-        return report(ERROR_OUTPUT, "the output '%s' is also an input; choose another name with -o", options->output);
+    if (!check_output(build, options->output)) return false;
+    if (splits_debug(options) && !check_output(build, debug_file_path(options->output, &build->arena))) return false;
     build->workspace = workspace_create(options->output, options->keep_temporaries, &build->arena);
     if (!build->workspace) return false;
     build->draft = arena_printf(&build->arena, "%s/draft", build->workspace);
@@ -100,6 +111,9 @@ static bool write_trace_table(Build *build) {
 }
 
 static bool write_output(Build *build) {
+    build->link.keeps_debug = build->options->debug;
+    if (splits_debug(build->options))
+        return debug_file_link_and_publish(&build->link, build->trace_table, build->workspace, build->options->output);
     return link_final(&build->link, build->trace_table, build->result) &&
            workspace_publish(build->result, build->options->output);
 }

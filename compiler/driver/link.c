@@ -42,6 +42,7 @@ static bool run_linker(const Link *link, const char *option, const char *output)
         add_relocatable(&command, link);
     else
         add_executable(&command, link);
+    add_words(&command, link->last_flags.items, link->last_flags.count);
     ADD(&command, NULL);
 
     int status = workspace_run(command.words.items);
@@ -60,6 +61,7 @@ bool link_draft(const Link *link, const char *output) {
 bool link_final(const Link *link, const char *trace_table, const char *output) {
     Link complete = *link;
     VEC_PUSH(link->arena, complete.objects, trace_table);
+    if (link->keeps_debug) return run_linker(&complete, NULL, output);
     const char *script = arena_printf(link->arena, "--script=%s", link->installation->strip_debug);
     return run_linker(&complete, link->relocatable ? script : "--strip-debug", output);
 }

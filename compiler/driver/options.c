@@ -73,6 +73,8 @@ static const Option table[] = {
     {'o', "output", "FILE", FIELD(output), "Write FILE (default: the program's name, in the current folder)"},
     {'O', NULL, "0|2", OPTION_CALL(set_optimization), "Build quickly (0), or optimise (2, the default)"},
     {'c', NULL, NULL, FIELD(object_only), "Stop at one object file, to be linked with --print-link-flags"},
+    {'g', "debug", NULL, FIELD(debug), "Also write OUTPUT.dbg, with lines, variables and types for gdb"},
+    {0, "embed-debug", NULL, FIELD(embeds_debug), "As -g, but leave all that in the output itself"},
     {'r', "reference", "PATH", FIELD(references), "Also use this assembly, or those in this folder; may be repeated"},
     {'j', "jobs", "N", OPTION_CALL(set_threads), "Compile on N threads (default: one for each processor)"},
     {0, "cpu", "x86-64-v2|x86-64-v3|native", OPTION_CALL(set_cpu),
@@ -103,6 +105,8 @@ static bool set_input(Options *options, PathList operands) {
 static bool complete(Options *options, Arena *arena) {
     if (options->generates_profile && options->profile)
         return report(ERROR_USAGE, "both --profile-generate and --profile-use are given; use one in each build");
+    options->embeds_debug |= options->debug && options->object_only;
+    options->debug |= options->embeds_debug;
     if (!options->threads) options->threads = processor_count();
     if (!options->output)
         options->output = path_with_extension(arena, path_file_name(options->input), options->object_only ? ".o" : "");

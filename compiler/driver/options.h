@@ -11,6 +11,7 @@ typedef struct {
     uint32_t threads;
     bool optimize, object_only, emit_llvm, dump_ir, timings, keep_temporaries;
     bool generates_profile;
+    bool debug, embeds_debug; // The DWARF goes to a file of its own unless it is embedded.
     bool prints_version, prints_link_flags;
 } Options;
 

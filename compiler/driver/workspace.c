@@ -18,6 +18,7 @@
 // Global, because the signal handler needs them.
 static const char *_Atomic folder_to_remove;
 static _Atomic pid_t running_tool;
+static atomic_flag is_publishing = ATOMIC_FLAG_INIT;
 
 static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ, SIGABRT, SIGSEGV, SIGBUS};
 
@@ -47,6 +48,7 @@ void workspace_destroy(void) {
 }
 
 static void clean_up_and_die(int number) {
+    while (atomic_flag_test_and_set(&is_publishing)) continue;
     pid_t tool = running_tool;
     if (tool && kill(tool, SIGKILL) == 0) waitpid(tool, NULL, 0);
     workspace_destroy();
@@ -67,17 +69,18 @@ static bool report_unwritable(const char *output) {
     return report(ERROR_OUTPUT, "cannot write '%s': %m; choose another place with -o", output);
 }
 
-const char *workspace_create(const char *output, bool keep, Arena *arena) {
+bool workspace_can_publish(const char *output) {
     // The default name meets this beside a project's folder, as in: cilc app/bin/Release/net10.0/app.dll
-    if (path_is_folder(output)) {
-        report(ERROR_OUTPUT, "the output '%s' is a folder; give -o the name of a file", output);
-        return NULL;
-    }
+    if (path_is_folder(output))
+        return report(ERROR_OUTPUT, "the output '%s' is a folder; give -o the name of a file", output);
     // Renaming would replace a device such as /dev/null, not write to it.
-    if (!*path_file_name(output) || (access(output, F_OK) == 0 && !path_is_file(output))) {
-        report(ERROR_OUTPUT, "the output '%s' is not a regular file; give -o the name of a file", output);
-        return NULL;
-    }
+    if (!*path_file_name(output) || (access(output, F_OK) == 0 && !path_is_file(output)))
+        return report(ERROR_OUTPUT, "the output '%s' is not a regular file; give -o the name of a file", output);
+    return true;
+}
+
+const char *workspace_create(const char *output, bool keep, Arena *arena) {
+    if (!workspace_can_publish(output)) return NULL;
     handle_fatal_signals();
     const char *parent = path_resolve(arena, path_folder(arena, output));
     const char *folder = parent ? mkdtemp(arena_printf(arena, "%s/.cilc-XXXXXX", parent)) : NULL;
@@ -104,4 +107,17 @@ int workspace_run(const char *const *arguments) {
 
 bool workspace_publish(const char *file, const char *output) {
     return rename(file, output) == 0 || report_unwritable(output);
+}
+
+bool workspace_publish_pair(const char *companion, const char *companion_output, const char *file, const char *output) {
+    sigset_t all, previous; // The handler must run on another thread, if it is to wait for this one.
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &previous);
+    while (atomic_flag_test_and_set(&is_publishing)) continue;
+    bool has_companion = workspace_publish(companion, companion_output);
+    bool ok = has_companion && workspace_publish(file, output);
+    if (has_companion && !ok) unlink(companion_output);
+    atomic_flag_clear(&is_publishing);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return ok;
 }

@@ -5,6 +5,9 @@
 
 #include "metadata/support/arena.h"
 
+// Reports an output that cannot be replaced by a file.
+bool workspace_can_publish(const char *output);
+
 // Gives the folder's absolute path, or reports why the output cannot be written and gives NULL.
 const char *workspace_create(const char *output, bool keep, Arena *arena);
 
@@ -13,5 +16,8 @@ int workspace_run(const char *const *arguments);
 
 // Moves a file of the workspace to the output.
 bool workspace_publish(const char *file, const char *output);
+
+// Moves both files, or neither.
+bool workspace_publish_pair(const char *companion, const char *companion_output, const char *file, const char *output);
 
 void workspace_destroy(void);

@@ -41,13 +41,17 @@ static Elf64_Word add_name(Arena *arena, StringTable *names, const char *name) {
     return offset;
 }
 
-static bool write_elf(Elf *elf, const char *symbol_name, Bytes contents, Arena *arena) {
-    static const char *const section_names[SECTION_COUNT] = {"", ".rodata", ".note.GNU-stack", ".symtab", ".strtab"};
+// Without a symbol, the section is not loaded.
+static bool write_elf(Elf *elf, const char *section_name, const char *symbol_name, Bytes contents, Arena *arena) {
+    const char *const section_names[SECTION_COUNT] = {"", section_name, ".note.GNU-stack", ".symtab", ".strtab"};
     Elf64_Shdr sections[SECTION_COUNT] = {
-        [SECTION_DATA] = {.sh_type = SHT_PROGBITS, .sh_flags = SHF_ALLOC, .sh_size = contents.size, .sh_addralign = 8},
+        [SECTION_DATA] = {.sh_type = SHT_PROGBITS,
+                          .sh_flags = symbol_name ? SHF_ALLOC : 0,
+                          .sh_size = contents.size,
+                          .sh_addralign = 8},
         [SECTION_STACK_NOTE] = {.sh_type = SHT_PROGBITS, .sh_addralign = 1},
         [SECTION_SYMBOLS] = {.sh_type = SHT_SYMTAB,
-                             .sh_size = 2 * sizeof(Elf64_Sym),
+                             .sh_size = (symbol_name ? 2 : 1) * sizeof(Elf64_Sym),
                              .sh_link = SECTION_NAMES,
                              .sh_info = 1, // The first symbol that is not local.
                              .sh_addralign = 8,
@@ -56,7 +60,7 @@ static bool write_elf(Elf *elf, const char *symbol_name, Bytes contents, Arena *
     };
     StringTable names = {0};
     for (int i = 0; i < SECTION_COUNT; i++) sections[i].sh_name = add_name(arena, &names, section_names[i]);
-    Elf64_Sym symbols[2] = {[1] = {.st_name = add_name(arena, &names, symbol_name),
+    Elf64_Sym symbols[2] = {[1] = {.st_name = add_name(arena, &names, symbol_name ? symbol_name : ""),
                                    .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_OBJECT),
                                    .st_other = STV_HIDDEN,
                                    .st_shndx = SECTION_DATA,
@@ -71,16 +75,25 @@ static bool write_elf(Elf *elf, const char *symbol_name, Bytes contents, Arena *
     return elf_update(elf, ELF_C_WRITE) >= 0;
 }
 
-bool data_object_write(const char *path, const char *symbol_name, Bytes contents, Failure *failure) {
+static bool write_file(const char *path, const char *section_name, const char *symbol_name, Bytes contents,
+                       Failure *failure) {
     int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (file < 0) return fail(failure, FAILURE_FILE_NOT_FOUND, "cannot create %s: %s", path, strerror(errno));
     elf_version(EV_CURRENT);
     Arena arena = {0};
     Elf *elf = elf_begin(file, ELF_C_WRITE, NULL);
-    bool ok = (elf && write_elf(elf, symbol_name, contents, &arena)) ||
+    bool ok = (elf && write_elf(elf, section_name, symbol_name, contents, &arena)) ||
               fail(failure, FAILURE_BAD_IMAGE, "cannot write %s: %s", path, elf_errmsg(-1));
     elf_end(elf);
     close(file);
     arena_release(&arena);
     return ok;
+}
+
+bool data_object_write(const char *path, const char *symbol_name, Bytes contents, Failure *failure) {
+    return write_file(path, ".rodata", symbol_name, contents, failure);
+}
+
+bool section_object_write(const char *path, const char *section_name, Bytes contents, Failure *failure) {
+    return write_file(path, section_name, NULL, contents, failure);
 }
