@@ -90,6 +90,7 @@ static bool compile(Compilation *compilation, Failure *failure) {
                                .cpu_level = options->cpu_level};
     compilation->evaluator = evaluator_create(&program, failure);
     if (!compilation->evaluator) return false;
+    if (options->debug) program.debugging = options->optimize ? DEBUGGING_NOTES : DEBUGGING_STEPS;
     program.build_time = evaluator_values(compilation->evaluator);
     compilation->importer = importer_create(&program, failure);
     if (compilation->importer)
@@ -104,6 +105,7 @@ static bool compile(Compilation *compilation, Failure *failure) {
                                                      .world = compilation->world,
                                                      .function_of = finish_function,
                                                      .context = compilation});
+    compilation->image.has_debug_info = options->debug;
     if (options->generates_profile) instrument_image(&compilation->instrumenter, &compilation->image);
     return true;
 }

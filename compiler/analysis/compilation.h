@@ -16,6 +16,7 @@ typedef struct {
     uint32_t cpu_level;   // 2 or 3.
     bool optimize;
     bool generates_profile;
+    bool debug;
     const Profile *profile; // To apply, or NULL. It must outlive the image.
     FILE *ir_dump;          // If set, receives each function's IR.
 } CompilationOptions;

@@ -78,6 +78,7 @@ static bool analyse(Build *build) {
         .settings = build->program.settings,
         .cpu_level = build->options->cpu_level,
         .optimize = build->options->optimize,
+        .debug = build->options->debug,
         .generates_profile = build->options->generates_profile,
         .profile = build->options->profile ? &build->profile : NULL,
         .ir_dump = build->options->dump_ir ? stdout : NULL,

@@ -37,4 +37,5 @@ typedef struct {
     VEC(IrFunction *) functions;
     VEC(DataObject *) data; // Includes cilc_program, the only symbol that the runtime needs by name.
     uint32_t symbol_count;  // Above every Symbol.id.
+    bool has_debug_info;    // Its DWARF is for debuggers too.
 } ProgramImage;

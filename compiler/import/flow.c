@@ -174,6 +174,7 @@ static void import_block(Import *import, Block *block) {
         OpcodeFlow kind = opcode_flow(instruction.opcode);
         import->builder.il_offset = offset;
         import_spend(import, flow->depth);
+        mark_statement(import);
         import_instruction(import, &instruction);
         if (kind != FLOW_PREFIX) import->prefixes = (Prefixes){0};
         if (import->has_ended || (kind != FLOW_NEXT && kind != FLOW_PREFIX)) return;
@@ -229,6 +230,7 @@ static void import_body(Import *import, Flow *flow) {
         initialize_variables(import);
         link_filter_frame(import);
     }
+    describe_variables(import);
     ir_jump(builder, start);
 }
 

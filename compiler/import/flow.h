@@ -21,8 +21,9 @@ typedef struct {
     bool is_fixed;   // An argument that never changes: it needs no memory.
     uint32_t stores; // In the IL. An argument's own value counts.
     uint32_t last_store;
-    uint32_t fact;  // Its index among the facts, or UNTRACKED.
-    IrAddress home; // Made on first use.
+    uint32_t fact;       // Its index among the facts, or UNTRACKED.
+    IrAddress home;      // Made on first use.
+    IrValue *last_value; // That was stored, if it is tracked.
 } Variable;
 
 typedef struct {
@@ -59,6 +60,7 @@ struct Flow {
     uint32_t frame_size, frame_alignment; // Of the filter frame; 0 without filters.
     IrValue *frame;
     Clause *clauses;
+    IrSlot *statement_slot;
 
     Block **block_at; // By offset.
     VEC(Block *) ordered;
@@ -111,6 +113,12 @@ void import_endfinally(Import *import, const IlInstruction *instruction);
 void import_rethrow(Import *import, const IlInstruction *instruction);
 void link_filter_frame(Import *import);
 void unlink_filter_frame(Import *import);
+
+// debugging.c
+
+bool is_made_for_stepping(const Import *import);
+void mark_statement(Import *import);     // Before each instruction of the IL.
+void describe_variables(Import *import); // At the end of the entry block.
 
 // instructions.c
 

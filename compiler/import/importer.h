@@ -28,6 +28,9 @@ typedef struct {
     bool (*read)(void *context, const Symbol *symbol, uint32_t offset, IrType memory_type, BuildTimeValue *value);
 } BuildTimeValues;
 
+// What is done for a debugger. See debugging.c.
+typedef enum { DEBUGGING_OFF, DEBUGGING_NOTES, DEBUGGING_STEPS } Debugging;
+
 typedef struct {
     TypeSystem *types;
     SymbolTable *symbols;
@@ -36,6 +39,7 @@ typedef struct {
     Settings settings;
     uint32_t cpu_level;
     BuildTimeValues build_time;
+    Debugging debugging;
     bool has_metadata;   // The program's tier, which chooses among the overlay's patches.
     bool allows_jit;     // If the program turns out to need it.
     bool is_at_run_time; // This importer is the JIT's, so generic recursion has no budget.

@@ -75,6 +75,14 @@ static void place_shared_variables(Import *import) {
         if (variable->is_shared) variable->home.base = flow->frame;
 }
 
+static IrAddress home_of(Import *import, Variable *variable) {
+    if (!variable->home.base) {
+        variable->home = new_temporary(import, variable->type);
+        variable->home.base->slot->is_pinning = variable->is_pinned || is_made_for_stepping(import);
+    }
+    return variable->home;
+}
+
 void place_variables(Import *import) {
     Flow *flow = import->flow;
     if (has_filter(flow)) place_shared_variables(import);
@@ -83,7 +91,9 @@ void place_variables(Import *import) {
         Variable *variable = &flow->variables[i];
         if (!shape(import, variable->type)->size) import_invalid(import);
         bool is_own_argument = i < flow->argument_count && !is_filter;
-        if (is_own_argument && flow->arguments[i].kind == ITEM_MEMORY && !variable->is_shared)
+        if (is_made_for_stepping(import) && !is_filter)
+            home_of(import, variable);
+        else if (is_own_argument && flow->arguments[i].kind == ITEM_MEMORY && !variable->is_shared)
             variable->home = flow->arguments[i].address;
         else
             variable->is_fixed = is_own_argument && variable->stores == 1 && !variable->is_exposed;
@@ -95,14 +105,6 @@ void place_variables(Import *import) {
     for (uint32_t i = 0; i < flow->argument_count && !is_filter; i++)
         if (flow->variables[i].fact != UNTRACKED)
             flow->facts[flow->variables[i].fact] = (Fact){flow->arguments[i].value, flow->arguments[i].known};
-}
-
-static IrAddress home_of(Import *import, Variable *variable) {
-    if (!variable->home.base) {
-        variable->home = new_temporary(import, variable->type);
-        variable->home.base->slot->is_pinning = variable->is_pinned;
-    }
-    return variable->home;
 }
 
 // Runs last, for the entry block, since only then is it known which variables have a home.
@@ -160,6 +162,7 @@ void store_variable(Import *import, Variable *variable, Item item) {
     IrValue *value;
     item_pieces(import, item, shape(import, variable->type), &value);
     store_value(import, variable->type, home_of(import, variable), item_of(import, value));
+    variable->last_value = value;
     flow->facts[variable->fact] = (Fact){value, ir_is_pointer(value->type) ? item.known : (Knowledge){0}};
     for (uint32_t i = 0; i < flow->depth; i++)
         if (flow->stack[i].variable == (uint32_t)(variable - flow->variables) + 1) flow->stack[i].variable = 0;

@@ -191,6 +191,7 @@ typedef struct {
     VEC(IrSlot *) slots;
     VEC(IrRegion *) regions;
     uint32_t value_count, block_count;
+    const struct IrVariables *variables; // For a debugger, or NULL.
     struct {
         const uint64_t *items;
         uint32_t count;

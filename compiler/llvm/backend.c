@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "compiler/llvm/data.h"
+#include "compiler/llvm/debug_info.h"
 #include "compiler/llvm/heat.h"
 #include "compiler/llvm/lower.h"
 #include "compiler/llvm/pipeline.h"
@@ -45,6 +46,7 @@ static bool verify(const Backend *backend, Module *module) {
 static bool fill_module(const Backend *backend, const Job *job, Module *module) {
     if (!job->partition) {
         data_define_all(module);
+        debug_info_describe_data(module);
         return true;
     }
     return lower_partition(module, job->partition, backend->plan.is_exported) &&
@@ -119,6 +121,7 @@ bool backend_compile(const ProgramImage *image, const BackendOptions *options, A
     Backend backend = {.options = options, .verifies = getenv("CILC_VERIFY") != NULL};
     bool ok = program_graph_build(&backend.graph, image, &scratch, failure);
     if (ok) {
+        if (image->has_debug_info) debug_name_types(&backend.graph, &scratch);
         heat_measure(&backend.graph, &scratch);
         backend.graph.has_header_symbols = options->optimize && !options->for_any_linker;
         backend.plan = partition_program(&backend.graph, options, &scratch);

@@ -199,6 +199,7 @@ static void lower_block(Lowering *lowering, const IrBlock *block) {
     lowering->region = block->region;
     LLVMPositionBuilderAtEnd(lowering->builder, lowering->blocks[block->id]);
     EACH_INSTRUCTION (value, block) {
+        debug_info_enter(lowering, value);
         lowering->values[value->id] = lower_value(lowering, value);
         if (value->op == IR_CALL && LLVMGetBasicBlockTerminator(LLVMGetInsertBlock(lowering->builder))) break;
     }
@@ -221,7 +222,7 @@ static void lower_function(Module *module, DebugInfo *debug_info, const IrFuncti
                          .types = module->types,
                          .source = source,
                          .function = module_symbol(module, source->symbol)};
-    lowering.subprogram = debug_info_describe(debug_info, lowering.function, source->symbol);
+    debug_info_begin_function(debug_info, &lowering);
     lowering.values = ARENA_ARRAY(&lowering.scratch, LLVMValueRef, source->value_count);
     lowering.slots = ARENA_ARRAY(&lowering.scratch, LLVMValueRef, source->slots.count);
     lowering.blocks = ARENA_ARRAY(&lowering.scratch, LLVMBasicBlockRef, source->block_count);
@@ -232,6 +233,7 @@ static void lower_function(Module *module, DebugInfo *debug_info, const IrFuncti
 
     EACH_BLOCK (block, source) lowering.blocks[block->id] = lower_distant_block(&lowering);
     EACH_BLOCK (block, source) lower_block(&lowering, block);
+    debug_info_end_function(&lowering);
     arena_release(&lowering.scratch);
 }
 

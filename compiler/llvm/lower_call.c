@@ -41,7 +41,7 @@ static LLVMValueRef emit_call(Lowering *lowering, CallSite site) {
         call = LLVMBuildCall2(builder, site.type, site.callee, site.arguments, count, "");
         LLVMSetTailCallKind(call, LLVMTailCallKindNoTail);
     }
-    debug_info_locate(lowering->module, call, lowering->subprogram, site.origin->il_offset);
+    debug_info_locate(lowering, call, site.origin->il_offset);
     if (module_is_optimized(lowering->module)) describe_call(lowering->module, call, site.flags);
     return call;
 }

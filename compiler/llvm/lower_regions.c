@@ -49,7 +49,7 @@ static LLVMBasicBlockRef resume_block(Lowering *lowering) {
     LLVMValueRef flight = lower_caught(lowering);
     LLVMValueRef call = module_call(module, runtime_function(module, "cilc_resume"), 1, &flight);
     LLVMSetTailCallKind(call, LLVMTailCallKindNoTail);
-    debug_info_locate(module, call, lowering->subprogram, 0);
+    debug_info_locate(lowering, call, 0);
     LLVMBuildUnreachable(lowering->builder);
     return lowering->resume_block;
 }

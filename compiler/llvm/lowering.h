@@ -19,7 +19,7 @@ typedef struct {
 
     const IrFunction *source;
     LLVMValueRef function;
-    LLVMMetadataRef subprogram;
+    struct DebugFunction *debug;
     const IrRegion *region; // Of the block being lowered.
 
     // By id. A comparison stays an i1 here, and a call with several results a struct.

@@ -73,7 +73,8 @@ bool pipeline_run(Module *module) {
     ValueList functions = definitions_of(module);
     EACH (function, functions) {
         LLVMSetSection(*function, CILC_CODE_SECTION);
-        if (module_is_optimized(module)) give_own_section(module, *function);
+        // A debugger would take a function without lines for the last line before it in its section.
+        if (module_is_optimized(module) || module->graph->image->has_debug_info) give_own_section(module, *function);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 // program_graph.h: who mentions whom in a program image, and which functions deserve the optimiser's time.
 #pragma once
 #include "compiler/image/program_image.h"
+#include "metadata/support/map.h"
 
 typedef struct FunctionNode FunctionNode;
 
@@ -50,6 +51,7 @@ typedef struct {
     Definition *definitions; // By Symbol.id.
     CountSummary counts;     // Zero without a profile.
     bool has_header_symbols; // Otherwise code has header words as numbers.
+    Map debug_names;         // See debug_types.h.
 } ProgramGraph;
 
 // cilc_type_base is this many bytes, so that no table has the header 0.

@@ -5,6 +5,7 @@
 #include <elfutils/libdwfl.h>
 #include <stdlib.h>
 
+#include "compiler/llvm/debug_position.h"
 #include "compiler/trace/data_object.h"
 #include "compiler/trace/trace_builder.h"
 
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     Failure *failure;
+    const ProgramImage *image;
     Map functions; // By name.
     Dwarf_Addr code_start, code_end;
     VEC(Subprogram) subprograms;
@@ -67,16 +69,34 @@ static bool collect_subprograms(Reader *reader, Dwarf_Die *unit) {
     return true;
 }
 
-// Line 0, where LLVM has merged calls, becomes TRACE_UNKNOWN_OFFSET.
-static uint32_t il_offset_of_line(uint64_t line) {
-    return (uint32_t)line - 1;
-}
-
 static void mark_bytes(Reader *reader, const Subprogram *subprogram, Dwarf_Die *die, uint32_t scope) {
     Dwarf_Addr base, start, end;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;)
         for (Dwarf_Addr at = start; at >= subprogram->start && at < end && at < subprogram->end; at++)
             reader->innermost_scope[at - subprogram->start] = scope;
+}
+
+static bool read_scope(Reader *reader, const Subprogram *subprogram, Dwarf_Die *die, uint32_t caller);
+
+static uint32_t number_of(Dwarf_Die *die, unsigned name) {
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    dwarf_formudata(dwarf_attr(die, name, &attribute), &number);
+    return (uint32_t)number;
+}
+
+static bool read_inlined(Reader *reader, const Subprogram *subprogram, Dwarf_Die *die, Scope scope) {
+    Dwarf_Die child;
+    for (int status = dwarf_child(die, &child); status == 0; status = dwarf_siblingof(&child, &child)) {
+        if (dwarf_tag(&child) == DW_TAG_lexical_block && !read_inlined(reader, subprogram, &child, scope)) return false;
+        if (dwarf_tag(&child) != DW_TAG_inlined_subroutine) continue;
+        DebugPosition position = {number_of(&child, DW_AT_call_line), number_of(&child, DW_AT_call_column)};
+        uint32_t il_offset = debug_position_offset(reader->image, scope.function, position);
+        if (!read_scope(reader, subprogram, &child,
+                        trace_frame(&reader->table, scope.function, il_offset, scope.caller)))
+            return false;
+    }
+    return true;
 }
 
 static bool read_scope(Reader *reader, const Subprogram *subprogram, Dwarf_Die *die, uint32_t caller) {
@@ -87,17 +107,7 @@ static bool read_scope(Reader *reader, const Subprogram *subprogram, Dwarf_Die *
                     name ? name : "(no name)");
     mark_bytes(reader, subprogram, die, reader->scopes.count);
     VEC_PUSH(&reader->arena, reader->scopes, (Scope){function, caller});
-
-    Dwarf_Die child;
-    for (int status = dwarf_child(die, &child); status == 0; status = dwarf_siblingof(&child, &child)) {
-        if (dwarf_tag(&child) != DW_TAG_inlined_subroutine) continue;
-        Dwarf_Attribute attribute;
-        Dwarf_Word line = 0;
-        dwarf_formudata(dwarf_attr(&child, DW_AT_call_line, &attribute), &line);
-        uint32_t call_site = trace_frame(&reader->table, function, il_offset_of_line(line), caller);
-        if (!read_scope(reader, subprogram, &child, call_site)) return false;
-    }
-    return true;
+    return read_inlined(reader, subprogram, die, (Scope){function, caller});
 }
 
 static Dwarf_Addr row_address(const Subprogram *subprogram, size_t index) {
@@ -130,10 +140,13 @@ static void add_ranges(Reader *reader, const Subprogram *subprogram) {
         if (address >= subprogram->end) break;
         Dwarf_Line *row = dwarf_onesrcline(subprogram->rows, index);
         bool ends_sequence;
-        int line;
+        int line, column = 0;
         if (dwarf_lineendsequence(row, &ends_sequence) || ends_sequence || dwarf_lineno(row, &line)) continue;
         const Scope *scope = &reader->scopes.items[reader->innermost_scope[address - subprogram->start]];
-        add_range(reader, address, scope, il_offset_of_line((uint64_t)line));
+        dwarf_linecol(row, &column);
+        if (column == COLUMN_OF_OTHER_CODE && debug_shows_source(reader->image, scope->function)) continue;
+        DebugPosition position = {(uint32_t)line, (uint32_t)column};
+        add_range(reader, address, scope, debug_position_offset(reader->image, scope->function, position));
     }
 }
 
@@ -182,7 +195,7 @@ static int find_no_debug_file(Dwfl_Module *module, void **data, const char *name
 bool trace_table_write(const char *linked_path, const ProgramImage *image, const char *object_path, Failure *failure) {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_no_debug_file,
                                              .section_address = dwfl_offline_section_address};
-    Reader reader = {.failure = failure, .table.arena = &reader.arena};
+    Reader reader = {.failure = failure, .image = image, .table.arena = &reader.arena};
     EACH (function, image->functions)
         map_put(&reader.arena, &reader.functions, map_key_of_text((*function)->symbol->name), *function);
     Dwfl *session = dwfl_begin(&callbacks);

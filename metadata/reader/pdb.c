@@ -124,6 +124,24 @@ const SequencePoint *sequence_point_at(SequencePoints points, uint32_t il_offset
     return low ? &points.items[low - 1] : NULL;
 }
 
+LocalScopes pdb_local_scopes(const Metadata *pdb, Token method, Arena *arena) {
+    enum { DEBUGGER_HIDDEN = 1 };
+    LocalScopes scopes = {0};
+    RowRange rows = table_find_all(pdb, COLUMN_LOCAL_SCOPE_METHOD, method);
+    for (uint32_t row = rows.first; row < rows.end; row++) {
+        LocalScope scope = {.start = table_cell(pdb, COLUMN_LOCAL_SCOPE_START_OFFSET, row)};
+        scope.end = scope.start + table_cell(pdb, COLUMN_LOCAL_SCOPE_LENGTH, row);
+        RowRange locals = table_list(pdb, COLUMN_LOCAL_SCOPE_VARIABLE_LIST, row);
+        for (uint32_t local = locals.first; local < locals.end; local++)
+            if (!(table_cell(pdb, COLUMN_LOCAL_VARIABLE_ATTRIBUTES, local) & DEBUGGER_HIDDEN))
+                VEC_PUSH(arena, scope.locals,
+                         (NamedLocal){table_cell(pdb, COLUMN_LOCAL_VARIABLE_INDEX, local),
+                                      table_string(pdb, COLUMN_LOCAL_VARIABLE_NAME, local)});
+        VEC_PUSH(arena, scopes, scope);
+    }
+    return scopes;
+}
+
 // A separator, which may be 0 for none, and the blobs that it joins.
 const char *pdb_document_name(const Metadata *pdb, uint32_t document, Arena *arena) {
     BlobReader reader = blob_reader(table_blob(pdb, COLUMN_DOCUMENT_NAME, document));

@@ -3,7 +3,7 @@
 // A PDB is optional, so nothing here reports a failure: one that is missing, stale or damaged just gives no lines.
 #pragma once
 #include "metadata/reader/image.h"
-#include "metadata/support/arena.h"
+#include "metadata/support/vec.h"
 
 // Limits on what a small file may expand to.
 enum { PDB_MAX_EMBEDDED_SIZE = 256 << 20, PDB_MAX_DOCUMENT_NAME = 4096 };
@@ -29,6 +29,22 @@ SequencePoints pdb_sequence_points(const Metadata *pdb, Token method, Arena *are
 
 // The last point at or before the offset, or NULL.
 const SequencePoint *sequence_point_at(SequencePoints points, uint32_t il_offset);
+
+typedef struct {
+    uint32_t index; // Among the locals of the method's IL.
+    const char *name;
+} NamedLocal;
+
+typedef struct {
+    uint32_t start, end; // IL offsets.
+    VEC(NamedLocal) locals;
+} LocalScope;
+
+// By their starts, and an outer one before those in it.
+typedef VEC(LocalScope) LocalScopes;
+
+// Without the locals that the compiler hides from debuggers.
+LocalScopes pdb_local_scopes(const Metadata *pdb, Token method, Arena *arena);
 
 // The path of a source file as its compiler saw it. NULL when it is malformed or too long.
 const char *pdb_document_name(const Metadata *pdb, uint32_t document, Arena *arena);

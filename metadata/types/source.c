@@ -1,6 +1,5 @@
 #include "metadata/types/source.h"
 
-#include "metadata/reader/pdb.h"
 #include "metadata/types/internal.h"
 
 struct Sources {
@@ -54,4 +53,16 @@ SourceLine method_source_line(Method *method, uint32_t il_offset) {
     const SequencePoint *point = sources ? sequence_point_at(points_of(sources, method), il_offset) : NULL;
     const char *file = point ? document_name(method->owner->system, sources, point->document) : "";
     return *file ? (SourceLine){file, point->line} : (SourceLine){0};
+}
+
+SequencePoints method_sequence_points(Method *method) {
+    return points_of(sources_of(method), method);
+}
+
+const char *method_document_name(Method *method, uint32_t document) {
+    return document_name(method->owner->system, sources_of(method), document);
+}
+
+LocalScopes method_local_scopes(Method *method, Arena *arena) {
+    return pdb_local_scopes(&sources_of(method)->pdb, method->token, arena);
 }
