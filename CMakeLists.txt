@@ -54,6 +54,7 @@ cilc_add_library(cilc_compiler compiler/evaluate compiler/analysis compiler/imag
 target_link_libraries(cilc_compiler PUBLIC cilc_import cilc_llvm PkgConfig::ELFUTILS PkgConfig::JANSSON)
 configure_file(cmake/configuration.h.in generated/configuration.h @ONLY)
 target_include_directories(cilc_compiler PUBLIC "${PROJECT_BINARY_DIR}/generated")
+include(cmake/BackendDigest.cmake)
 
 add_executable(cilc compiler/driver/main.c)
 target_link_libraries(cilc PRIVATE cilc_compiler)

@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "compiler/driver/cache_settings.h"
 #include "compiler/driver/debug_file.h"
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/link.h"
@@ -18,6 +19,7 @@ typedef struct {
     Profile profile;
     const char *workspace;
     Compilation *compilation;
+    ObjectCache *cache;
     Link link;
     const char *draft, *trace_table, *result; // Files in the workspace.
     Failure failure;
@@ -41,7 +43,8 @@ static bool load_profile(Build *build) {
 }
 
 static bool load(Build *build) {
-    return load_profile(build) && installation_find(&build->installation, &build->arena) &&
+    return cache_settings_read(&build->cache, &build->arena) && load_profile(build) &&
+           installation_find(&build->installation, &build->arena) &&
            program_open(&build->program, build->options, &build->installation, &build->arena);
 }
 
@@ -95,6 +98,7 @@ static bool generate_code(Build *build) {
         .cpu = build->options->cpu,
         .threads = build->options->threads,
         .folder = build->workspace,
+        .cache = build->cache,
         .llvm_prefix = build->options->emit_llvm ? build->options->output : NULL,
     };
     const ProgramImage *image = compilation_image(build->compilation);
@@ -150,6 +154,9 @@ static bool run_phases(Build *build) {
         show_timing(build, phases[i].name, start);
     }
     show_timing(build, "total", build_start);
+    if (build->options->timings && build->cache && build->options->optimize)
+        fprintf(stderr, "%-14s %u from the cache, %u compiled\n", "partitions", build->cache->fetched,
+                build->cache->compiled);
     return true;
 }
 

@@ -10,6 +10,7 @@
 #include "compiler/llvm/debug_info.h"
 #include "compiler/llvm/heat.h"
 #include "compiler/llvm/lower.h"
+#include "compiler/llvm/module_key.h"
 #include "compiler/llvm/pipeline.h"
 
 typedef struct {
@@ -43,16 +44,6 @@ static bool verify(const Backend *backend, Module *module) {
     return module_fail(module, "verify a module", message);
 }
 
-static bool fill_module(const Backend *backend, const Job *job, Module *module) {
-    if (!job->partition) {
-        data_define_all(module);
-        debug_info_describe_data(module);
-        return true;
-    }
-    return lower_partition(module, job->partition, backend->plan.is_exported) &&
-           (!module_is_optimized(module) || verify(backend, module)) && pipeline_run(module);
-}
-
 static bool write_text(const Backend *backend, const Job *job, Module *module) {
     if (!backend->options->llvm_prefix) return true;
     const char *path = arena_printf(&module->arena, "%s.%s.ll", backend->options->llvm_prefix, job->name);
@@ -61,18 +52,43 @@ static bool write_text(const Backend *backend, const Job *job, Module *module) {
            module_fail(module, arena_printf(&module->arena, "write %s", path), message);
 }
 
-static bool write_object(const Job *job, Module *module) {
+static bool write_object(const Backend *backend, const Job *job, Module *module) {
     char *message;
-    return !LLVMTargetMachineEmitToFile(module->machine, module->llvm, job->object_path, LLVMObjectFile, &message) ||
-           module_fail(module, arena_printf(&module->arena, "write %s", job->object_path), message);
+    return write_text(backend, job, module) && verify(backend, module) &&
+           (!LLVMTargetMachineEmitToFile(module->machine, module->llvm, job->object_path, LLVMObjectFile, &message) ||
+            module_fail(module, arena_printf(&module->arena, "write %s", job->object_path), message));
+}
+
+static bool compile_lowered(const Backend *backend, const Job *job, Module *module) {
+    return (!module_is_optimized(module) || verify(backend, module)) && pipeline_run(module) &&
+           write_object(backend, job, module);
+}
+
+// Unoptimised code is quick to make, and holds header numbers that any new type changes. Whoever asks for a module's
+// text or its verification needs the passes to run.
+static bool compile_partition(const Backend *backend, const Job *job, Module *module) {
+    if (!lower_partition(module, job->partition, backend->plan.is_exported)) return false;
+    ObjectCache *cache = backend->options->cache;
+    if (!cache || !module_is_optimized(module)) return compile_lowered(backend, job, module);
+    MapKey key = module_key(module);
+    if (!backend->verifies && !backend->options->llvm_prefix && object_cache_fetch(cache, key, job->object_path))
+        return true;
+    if (!compile_lowered(backend, job, module)) return false;
+    object_cache_store(cache, key, job->object_path);
+    return true;
+}
+
+static bool compile_data(const Backend *backend, const Job *job, Module *module) {
+    data_define_all(module);
+    debug_info_describe_data(module);
+    return write_object(backend, job, module);
 }
 
 static bool run_job(const Backend *backend, Job *job) {
     Module module;
     Effort effort = job->partition ? job->partition->effort : EFFORT_NONE;
-    bool ok = module_open(&module, &backend->graph, job->name, effort, backend->options->cpu, &job->failure) &&
-              fill_module(backend, job, &module) && write_text(backend, job, &module) && verify(backend, &module) &&
-              write_object(job, &module);
+    bool ok = module_open(&module, &backend->graph, effort, backend->options->cpu, &job->failure) &&
+              (job->partition ? compile_partition : compile_data)(backend, job, &module);
     module_close(&module);
     return ok;
 }
@@ -100,6 +116,18 @@ static void run_jobs(Backend *backend, Arena *arena) {
     EACH (started, workers) pthread_join(*started, NULL);
 }
 
+// The data has no weight, but it is never in the cache.
+static uint64_t job_cost(const Job *job) {
+    if (!job->partition) return UINT64_MAX;
+    return (uint64_t)job->partition->weight * (job->partition->effort == EFFORT_SPEED ? 2 : 1);
+}
+
+static int costliest_first(const void *left, const void *right) {
+    const Job *first = left, *second = right;
+    if (job_cost(first) != job_cost(second)) return job_cost(first) > job_cost(second) ? -1 : 1;
+    return strcmp(first->name, second->name);
+}
+
 static void add_job(Backend *backend, Arena *arena, const Partition *partition) {
     const char *kind = partition && partition->effort == EFFORT_SIZE ? "cold" : "code";
     const char *name = partition ? arena_printf(arena, "%s%u", kind, backend->jobs.count) : "data";
@@ -107,11 +135,9 @@ static void add_job(Backend *backend, Arena *arena, const Partition *partition) 
     VEC_PUSH(arena, backend->jobs, (Job){.partition = partition, .name = name, .object_path = path});
 }
 
-static bool collect_results(const Backend *backend, Arena *arena, PathList *objects, Failure *failure) {
-    EACH (job, backend->jobs) {
+static bool check_jobs(const Backend *backend, Failure *failure) {
+    EACH (job, backend->jobs)
         if (job->failure.kind != FAILURE_NONE) return fail(failure, job->failure.kind, "%s", job->failure.message);
-        VEC_PUSH(arena, *objects, arena_printf(arena, "%s", job->object_path));
-    }
     return true;
 }
 
@@ -127,8 +153,11 @@ bool backend_compile(const ProgramImage *image, const BackendOptions *options, A
         backend.plan = partition_program(&backend.graph, options, &scratch);
         add_job(&backend, &scratch, NULL);
         EACH (partition, backend.plan.partitions) add_job(&backend, &scratch, partition);
+        EACH (job, backend.jobs) VEC_PUSH(arena, *objects, arena_printf(arena, "%s", job->object_path));
+        qsort(backend.jobs.items, backend.jobs.count, sizeof(Job), costliest_first);
         run_jobs(&backend, &scratch);
-        ok = collect_results(&backend, arena, objects, failure);
+        if (options->cache) object_cache_trim(options->cache);
+        ok = check_jobs(&backend, failure);
     }
     arena_release(&scratch);
     return ok;

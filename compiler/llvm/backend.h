@@ -1,6 +1,7 @@
 // backend.h: a program image to object files, through LLVM.
 #pragma once
 #include "compiler/image/program_image.h"
+#include "compiler/llvm/object_cache.h"
 
 typedef struct {
     bool optimize;
@@ -9,6 +10,7 @@ typedef struct {
     uint32_t threads;        // At least 1.
     const char *folder;      // An existing folder for the object files.
     const char *llvm_prefix; // If set, each module is also written as text, to <prefix>.<module>.ll.
+    ObjectCache *cache;      // For optimised objects, or NULL.
 } BackendOptions;
 
 typedef VEC(const char *) PathList;

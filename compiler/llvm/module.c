@@ -77,11 +77,10 @@ static void look_up_kinds(Module *module) {
 #undef X
 }
 
-bool module_open(Module *module, const ProgramGraph *graph, const char *name, Effort effort, const char *cpu,
-                 Failure *failure) {
+bool module_open(Module *module, const ProgramGraph *graph, Effort effort, const char *cpu, Failure *failure) {
     *module = (Module){.graph = graph, .effort = effort, .failure = failure, .context = LLVMContextCreate()};
     LLVMContextSetDiscardValueNames(module->context, true);
-    module->llvm = LLVMModuleCreateWithNameInContext(name, module->context);
+    module->llvm = LLVMModuleCreateWithNameInContext("cilc", module->context);
     module->builder = LLVMCreateBuilderInContext(module->context);
     create_types(module);
     look_up_kinds(module);

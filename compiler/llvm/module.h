@@ -69,8 +69,7 @@ typedef struct {
 } Module;
 
 // The module must be closed even when this fails.
-bool module_open(Module *module, const ProgramGraph *graph, const char *name, Effort effort, const char *cpu,
-                 Failure *failure);
+bool module_open(Module *module, const ProgramGraph *graph, Effort effort, const char *cpu, Failure *failure);
 void module_close(Module *module);
 
 // Adds declarations or definitions that are written as LLVM's text.

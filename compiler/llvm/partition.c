@@ -1,14 +1,15 @@
-// Functions are put in an order where callees follow their callers, and that order is cut into runs of equal weight.
+// Gives each run of functions the copies that it may inline, and then drops whatever those have left unused.
 #include "compiler/llvm/partition.h"
 
+#include "compiler/llvm/clusters.h"
+#include "metadata/support/map.h"
 #include "runtime/abi/object.h"
 
 // All in IR instructions.
 enum {
-    SMALLEST_PARTITION = 4000,
-    LARGEST_OPTIMIZED_PARTITION = 400000, // Beyond this, LLVM's time grows faster than the module.
-    LARGEST_PLAIN_PARTITION = 60000,      // Cutting unoptimised code loses nothing, and evens out the threads' work.
-    LARGEST_OWN_GROUP = 150000,           // The program's own code is not cut below this.
+    FINEST_CUT = 8000,     // Smaller partitions make rebuilds quicker, but more of their work is on copies.
+    COARSEST_CUT = 128000, // Beyond this, LLVM's time grows faster than the module.
+    PLAIN_CUT = 40000,     // Cutting unoptimised code loses nothing, and evens out the threads' work.
     SMALLEST_COPY_BUDGET = 50000,
     COPY_LIMIT_COLD = 20,
     COPY_LIMIT_FRAMEWORK = 60,
@@ -16,69 +17,29 @@ enum {
     COPY_LIMIT_HINTED = 2000,
 };
 
+enum { ENOUGH_PARTITIONS = 64 };
+
+typedef struct {
+    const Partition *partition;
+    const FunctionNode *node;
+} Body;
+
 typedef struct {
     const ProgramGraph *graph;
-    uint32_t threads;
-    Arena *arena;
+    Arena *arena, scratch;
     PartitionPlan plan;
-    const Partition **last_holder; // By node: the partition that was last given its body.
+    const Partition **home, **last_holder; // By node: where it is defined, and where it was last given a body.
+    Map bodies, used_bodies;               // Sets, of a partition and a node.
+    VEC(Body) unscanned;
 } Planner;
 
-static bool is_hot_and_own(const FunctionNode *node) {
-    return node->is_hot && node->is_own;
-}
-
-static bool is_hot(const FunctionNode *node) {
-    return node->is_hot;
-}
-
-static bool is_cold(const FunctionNode *node) {
-    return !node->is_hot;
-}
-
-static void append_all(Planner *planner, bool (*accepts)(const FunctionNode *), bool *visited, NodeList *order) {
-    EACH (node, planner->graph->nodes) graph_walk(node, accepts, visited, planner->arena, order);
-}
-
-// The program's own code, then what it calls, then the rest.
-static NodeList order_hot_functions(Planner *planner, bool *visited) {
-    NodeList order = {0};
-    append_all(planner, is_hot_and_own, visited, &order);
-    EACH (own, order)
-        EACH (edge, (*own)->edges)
-            if (edge->kind == EDGE_CALL) graph_walk(edge->target, is_hot, visited, planner->arena, &order);
-    append_all(planner, is_hot, visited, &order);
-    return order;
-}
-
-static uint64_t divide_up(uint64_t value, uint64_t divisor) {
-    return (value + divisor - 1) / divisor;
-}
-
-static uint64_t count_partitions(const Planner *planner, uint64_t weight, Effort effort) {
-    uint64_t largest = effort == EFFORT_NONE ? LARGEST_PLAIN_PARTITION : LARGEST_OPTIMIZED_PARTITION;
-    uint64_t for_all_threads = divide_up(weight, largest * planner->threads) * planner->threads;
-    uint64_t worthwhile = divide_up(weight, SMALLEST_PARTITION);
-    return for_all_threads < worthwhile ? for_all_threads : worthwhile;
-}
-
-static void cut(Planner *planner, NodeList order, Effort effort) {
-    uint64_t remaining = 0;
-    EACH (node, order) remaining += (*node)->weight;
-    uint64_t count = count_partitions(planner, remaining, effort);
-    for (uint32_t next = 0; next < order.count;) {
-        Partition partition = {.effort = effort};
-        uint64_t share = count > 1 ? remaining / count-- : remaining;
-        for (; next < order.count; next++) {
-            FunctionNode *node = order.items[next];
-            bool stays = effort == EFFORT_SPEED && node->is_own && partition.weight < LARGEST_OWN_GROUP;
-            if (partition.functions.count && partition.weight >= share && !stays) break;
-            VEC_PUSH(planner->arena, partition.functions, node);
-            partition.weight += node->weight;
-        }
-        remaining -= partition.weight;
-        VEC_PUSH(planner->arena, planner->plan.partitions, partition);
-    }
+// The size grows in steps, so that few edits change it.
+static uint32_t largest_partition(const ProgramGraph *graph) {
+    uint64_t weight = 0;
+    EACH (node, graph->nodes) weight += node->weight;
+    uint32_t largest = FINEST_CUT;
+    while (largest < COARSEST_CUT && weight / largest > ENOUGH_PARTITIONS) largest *= 2;
+    return largest;
 }
 
 typedef struct {
@@ -136,40 +97,81 @@ static void choose_copies(Planner *planner, Partition *partition) {
     }
 }
 
-static void export_absent_targets(Planner *planner, const Partition *partition, NodeList users) {
-    EACH (user, users)
-        EACH (edge, (*user)->edges)
-            if (planner->last_holder[edge->target->index] != partition)
-                planner->plan.is_exported[edge->target->index] = true;
+static void use_body(Planner *planner, const Partition *partition, const FunctionNode *node) {
+    if (map_add(&planner->scratch, &planner->used_bodies, MAP_KEY(partition, node)))
+        VEC_PUSH(&planner->scratch, planner->unscanned, (Body){partition, node});
 }
 
-static void complete(Planner *planner, Partition *partition) {
-    EACH (node, partition->functions) planner->last_holder[(*node)->index] = partition;
+static void export(Planner *planner, const FunctionNode *node) {
+    planner->plan.is_exported[node->index] = true;
+    use_body(planner, planner->home[node->index], node);
+}
+
+// A copy of a function whose address is taken is only a model for the inliner: the address is that of the definition.
+static void mention(Planner *planner, const Partition *partition, const FunctionNode *node) {
+    bool has_body = map_get(&planner->bodies, MAP_KEY(partition, node));
+    if (has_body) use_body(planner, partition, node);
+    if (!has_body || (node->is_address_taken && planner->home[node->index] != partition)) export(planner, node);
+}
+
+static void find_used_bodies(Planner *planner) {
+    EACH (node, planner->graph->nodes)
+        if (node->is_in_data) export(planner, node);
+    // Nothing calls these directly until LLVM has read a method table.
+    EACH (partition, planner->plan.partitions)
+        EACH (copy, partition->copies)
+            if ((*copy)->is_in_data) use_body(planner, partition, *copy);
+    while (planner->unscanned.count) {
+        Body body = planner->unscanned.items[--planner->unscanned.count];
+        EACH (edge, body.node->edges) mention(planner, body.partition, edge->target);
+    }
+}
+
+// Gives the weight of what stays.
+static uint32_t drop_unused(const Planner *planner, const Partition *partition, NodeList *nodes) {
+    uint32_t count = 0, weight = 0;
+    EACH (node, *nodes) {
+        if (!map_get(&planner->used_bodies, MAP_KEY(partition, *node))) continue;
+        weight += (*node)->weight;
+        nodes->items[count++] = *node;
+    }
+    nodes->count = count;
+    return weight;
+}
+
+static void drop_unused_bodies(Planner *planner) {
+    uint32_t count = 0;
+    EACH (partition, planner->plan.partitions) {
+        partition->weight = drop_unused(planner, partition, &partition->functions) +
+                            drop_unused(planner, partition, &partition->copies);
+        if (partition->functions.count) planner->plan.partitions.items[count++] = *partition;
+    }
+    planner->plan.partitions.count = count;
+}
+
+static void give_bodies(Planner *planner, Partition *partition) {
+    EACH (node, partition->functions) {
+        planner->home[(*node)->index] = planner->last_holder[(*node)->index] = partition;
+        partition->weight += (*node)->weight;
+    }
     if (partition->effort != EFFORT_NONE) choose_copies(planner, partition);
-    export_absent_targets(planner, partition, partition->functions);
-    export_absent_targets(planner, partition, partition->copies);
-    // Such a copy is only a model for the inliner: the address is that of the one definition.
-    EACH (copy, partition->copies)
-        if ((*copy)->is_address_taken) planner->plan.is_exported[(*copy)->index] = true;
+    EACH (node, partition->functions) map_add(&planner->scratch, &planner->bodies, MAP_KEY(partition, *node));
+    EACH (node, partition->copies) map_add(&planner->scratch, &planner->bodies, MAP_KEY(partition, *node));
 }
 
 PartitionPlan partition_program(const ProgramGraph *graph, const BackendOptions *options, Arena *arena) {
     uint32_t count = graph->nodes.count;
-    Planner planner = {.graph = graph,
-                       .threads = options->threads,
-                       .arena = arena,
-                       .plan.is_exported = ARENA_ARRAY(arena, bool, count),
-                       .last_holder = ARENA_ARRAY(arena, const Partition *, count)};
-    bool *visited = ARENA_ARRAY(arena, bool, count);
-    NodeList order = order_hot_functions(&planner, visited);
-    if (options->optimize) {
-        cut(&planner, order, EFFORT_SPEED);
-        order = (NodeList){0};
+    Planner planner = {.graph = graph, .arena = arena, .plan.is_exported = ARENA_ARRAY(arena, bool, count)};
+    planner.home = ARENA_ARRAY(&planner.scratch, const Partition *, count);
+    planner.last_holder = ARENA_ARRAY(&planner.scratch, const Partition *, count);
+    RunList runs = cut_into_runs(graph, options->optimize ? largest_partition(graph) : PLAIN_CUT, arena);
+    EACH (run, runs) {
+        Effort effort = !options->optimize ? EFFORT_NONE : run->items[0]->is_hot ? EFFORT_SPEED : EFFORT_SIZE;
+        VEC_PUSH(arena, planner.plan.partitions, (Partition){.effort = effort, .functions = *run});
     }
-    append_all(&planner, is_cold, visited, &order);
-    cut(&planner, order, options->optimize ? EFFORT_SIZE : EFFORT_NONE);
-
-    EACH (node, graph->nodes) planner.plan.is_exported[node->index] = node->is_in_data;
-    EACH (partition, planner.plan.partitions) complete(&planner, partition);
+    EACH (partition, planner.plan.partitions) give_bodies(&planner, partition);
+    find_used_bodies(&planner);
+    drop_unused_bodies(&planner);
+    arena_release(&planner.scratch);
     return planner.plan;
 }

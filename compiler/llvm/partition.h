@@ -11,13 +11,13 @@ typedef enum {
 
 typedef struct {
     Effort effort;
-    NodeList functions; // Each function of the program is here in exactly one partition.
+    NodeList functions; // A function is here in one partition, or in none if only its copies are used.
     NodeList copies;    // Functions of other partitions, repeated so that they can be inlined.
-    uint32_t weight;    // Without the copies.
+    uint32_t weight;    // With the copies.
 } Partition;
 
 typedef struct {
-    VEC(Partition) partitions; // The slowest to compile come first.
+    VEC(Partition) partitions; // In the order of their code in the program.
     bool *is_exported;         // By FunctionNode.index: whether another module refers to the definition.
 } PartitionPlan;
 

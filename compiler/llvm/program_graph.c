@@ -31,8 +31,11 @@ static bool any_is_own(GraphBuilder *builder, TypeList types) {
     return false;
 }
 
-static bool method_is_own(GraphBuilder *builder, const Method *method) {
-    return method && (type_is_own(builder, method->owner) || any_is_own(builder, method->arguments));
+static Origin origin_of(GraphBuilder *builder, const Method *method) {
+    if (!method) return ORIGIN_FRAMEWORK;
+    if (!method->array_method && !method->owner->assembly->is_framework) return ORIGIN_PROGRAM;
+    bool is_own = type_is_own(builder, method->owner) || any_is_own(builder, method->arguments);
+    return is_own ? ORIGIN_INSTANTIATION : ORIGIN_FRAMEWORK;
 }
 
 // NULL when the symbol is not one of the image's functions.
@@ -79,7 +82,8 @@ static bool jumps_back(const IrValue *terminator, const bool *seen) {
 static void scan_function(GraphBuilder *builder, FunctionNode *node) {
     const IrFunction *function = node->function;
     bool *seen = ARENA_ARRAY(&builder->scratch, bool, function->block_count);
-    node->is_own = method_is_own(builder, function->symbol->method);
+    node->origin = origin_of(builder, function->symbol->method);
+    node->is_own = node->origin != ORIGIN_FRAMEWORK;
     EACH_BLOCK (block, function) {
         seen[block->id] = true;
         EACH_INSTRUCTION (value, block) scan_instruction(builder, node, block, value);

@@ -12,13 +12,21 @@ typedef struct {
     EdgeKind kind;
 } Edge;
 
+typedef enum {
+    ORIGIN_PROGRAM,       // Written in the program or its libraries.
+    ORIGIN_INSTANTIATION, // The framework's, over the program's types.
+    ORIGIN_FRAMEWORK,
+    ORIGIN_COUNT
+} Origin;
+
 struct FunctionNode {
     const IrFunction *function;
     uint32_t index;  // In ProgramImage.functions.
     uint32_t weight; // Its number of instructions.
     VEC(Edge) edges;
     VEC(const DataObject *) allocated_tables;
-    bool is_own; // The program's own code, or an instantiation over its types.
+    Origin origin;
+    bool is_own; // Its origin is not the framework alone.
     bool is_address_taken;
     bool is_in_data; // Data holds its address.
     bool repeats;    // It has a loop, or closes a cycle of calls.

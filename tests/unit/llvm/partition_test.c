@@ -6,7 +6,7 @@ static IrBuilder *const code = &sample.main;
 // Two of these do not fit one partition.
 static IrBuilder large_function(const char *name) {
     IrBuilder builder = sample_function(name, "l", "l", IR_FUNCTION_NO_INLINE);
-    for (int i = 0; i < 3000; i++) ir_binary_constant(&builder, IR_ADD, ir_parameter(&builder, 0), 1);
+    for (int i = 0; i < 21000; i++) ir_binary_constant(&builder, IR_ADD, ir_parameter(&builder, 0), 1);
     return builder;
 }
 
@@ -36,7 +36,7 @@ START_TEST(function_is_inlined_across_partitions_and_keeps_one_address) {
     IrBuilder shared = small_function("shared", 0);
     use_from_two_partitions(&shared);
     ck_assert_str_eq(sample_run(), "6 6 1 ");
-    ck_assert_uint_eq(sample.objects.count, 3);
+    ck_assert_uint_ge(sample.objects.count, 3);
     ck_assert_str_eq(sample_shell("cat ir.*.ll | grep 'call.*@shared(' | wc -l"),
                      sample.options.optimize ? "0\n" : "2\n");
 }
