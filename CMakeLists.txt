@@ -75,6 +75,9 @@ include(cmake/Overlay.cmake)
 # All that compiling a program takes, without the tests.
 add_custom_target(toolchain DEPENDS cilc cilc_runtime overlay)
 
+include(cmake/Integration.cmake)
+include(cmake/Install.cmake)
+
 if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)

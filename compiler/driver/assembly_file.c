@@ -48,9 +48,10 @@ static bool report_unopened(const char *path, const Failure *failure, Arena *are
     if (path_is_folder(path))
         return report(ERROR_UNREADABLE_FILE, "'%s' is a folder; name the program's .dll inside it", path);
     if (is_source_or_project(path))
-        return report(ERROR_BAD_IMAGE,
-                      "'%s' is a source or project file; run 'dotnet build', and compile the .dll that it writes",
-                      path);
+        return report(
+            ERROR_BAD_IMAGE,
+            "'%s' is not an assembly; as the program, name its project, or else the .dll that 'dotnet build' writes",
+            path);
 
     // A Linux launcher has no extension, so a dot in its name belongs to the assembly's name.
     if (is_elf(path)) return report_native(path, arena_printf(arena, "%s.dll", path));

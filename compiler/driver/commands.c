@@ -1,6 +1,9 @@
 #include "compiler/driver/commands.h"
 
+#include "compiler/driver/diagnostic.h"
 #include "compiler/driver/options.h"
+#include "compiler/driver/progress.h"
+#include "compiler/driver/project.h"
 #include "compiler/driver/response_file.h"
 
 const Command *const commands[] = {
@@ -22,6 +25,29 @@ static void print_help(const Command *command, Arena *arena) {
         printf("  %-24s  %s\n", command_title(*other, arena), (*other)->summary);
 }
 
+// The project's settings come first, so that the command line overrides them.
+static bool replace_project(PathList words, Arguments *arguments, Arena *arena) {
+    const Options *options = arguments->values;
+    if (arguments->operands.count != 1 || !project_is_named(arguments->operands.items[0]))
+        return !options->properties.count ||
+               report(ERROR_USAGE, "-p needs one project or .cs file as the program; name it, or leave -p out");
+    PathList all = {0};
+    if (!project_build(arguments->operands.items[0], options, &all, arena)) return false;
+    for (uint32_t i = 1; i < words.count; i++) VEC_PUSH(arena, all, words.items[i]);
+    if (!command_parse(&compile_command, all, arguments, arena)) return false;
+    arguments->operands.count--; // The project's assembly stays.
+    return true;
+}
+
+static bool run_compiler(PathList words, Arguments *arguments, Arena *arena) {
+    const Options *options = arguments->values;
+    if (!options->dump_ir) progress_start();
+    bool ok =
+        replace_project(words, arguments, arena) && compile_command.run(arguments->values, arguments->operands, arena);
+    progress_pause();
+    return ok;
+}
+
 bool commands_run(int argc, char **argv, Arena *arena) {
     PathList words = {0};
     if (!response_files_expand(argc, argv, &words, arena)) return false;
@@ -29,7 +55,10 @@ bool commands_run(int argc, char **argv, Arena *arena) {
     if (command->name) words = (PathList){.items = words.items + 1, .count = words.count - 1};
     Arguments arguments;
     if (!command_parse(command, words, &arguments, arena)) return false;
-    if (!arguments.wants_help) return command->run(arguments.values, arguments.operands, arena);
-    print_help(command, arena);
-    return true;
+    if (arguments.wants_help) {
+        print_help(command, arena);
+        return true;
+    }
+    return command->name ? command->run(arguments.values, arguments.operands, arena)
+                         : run_compiler(words, &arguments, arena);
 }

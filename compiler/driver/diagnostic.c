@@ -19,9 +19,7 @@ __attribute__((format(printf, 3, 0))) static void print(const char *severity, Er
     // Paths and names from a damaged image can hold line breaks and terminal escapes.
     for (char *c = message; *c; c++)
         if (iscntrl((unsigned char)*c)) *c = '?';
-    progress_pause();
-    fprintf(stderr, "cilc : %s CILC%04d: %s\n", severity, (int)code, message);
-    progress_resume();
+    progress_print("cilc : %s CILC%04d: %s\n", severity, (int)code, message);
     arena_release(&arena);
 }
 

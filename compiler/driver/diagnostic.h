@@ -19,6 +19,7 @@ typedef enum {
     ERROR_COMPILATION = 13,
     ERROR_LINK = 14,
     ERROR_BAD_PROFILE = 15,
+    ERROR_SDK = 16,
 } ErrorCode;
 
 // The message names the cause, then the mend after a semicolon. Always false, for `return report(...)`.

@@ -4,10 +4,12 @@
 
 #include "compiler/driver/cache_settings.h"
 #include "compiler/driver/debug_file.h"
+#include "compiler/driver/depfile.h"
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/link.h"
 #include "compiler/driver/path.h"
 #include "compiler/driver/program.h"
+#include "compiler/driver/progress.h"
 #include "compiler/driver/workspace.h"
 #include "compiler/trace/trace_table.h"
 
@@ -99,6 +101,7 @@ static bool generate_code(Build *build) {
         .threads = build->options->threads,
         .folder = build->workspace,
         .cache = build->cache,
+        .on_progress = progress_set_percent,
         .llvm_prefix = build->options->emit_llvm ? build->options->output : NULL,
     };
     const ProgramImage *image = compilation_image(build->compilation);
@@ -116,6 +119,8 @@ static bool write_trace_table(Build *build) {
 }
 
 static bool write_output(Build *build) {
+    if (build->options->depfile && !depfile_write(build->options, &build->program, &build->installation, &build->arena))
+        return false;
     build->link.keeps_debug = build->options->debug;
     if (splits_debug(build->options))
         return debug_file_link_and_publish(&build->link, build->trace_table, build->workspace, build->options->output);
@@ -143,20 +148,21 @@ static double seconds_now(void) {
 }
 
 static void show_timing(const Build *build, const char *name, double start) {
-    if (build->options->timings) fprintf(stderr, "%-14s %7.3f s\n", name, seconds_now() - start);
+    if (build->options->timings) progress_print("%-14s %7.3f s\n", name, seconds_now() - start);
 }
 
 static bool run_phases(Build *build) {
     double build_start = seconds_now();
     for (size_t i = 0; i < COUNT_OF(phases); i++) {
         double start = seconds_now();
+        progress_set_phase(phases[i].name);
         if (!phases[i].run(build)) return false;
         show_timing(build, phases[i].name, start);
     }
     show_timing(build, "total", build_start);
     if (build->options->timings && build->cache && build->options->optimize)
-        fprintf(stderr, "%-14s %u from the cache, %u compiled\n", "partitions", build->cache->fetched,
-                build->cache->compiled);
+        progress_print("%-14s %u from the cache, %u compiled\n", "partitions", build->cache->fetched,
+                       build->cache->compiled);
     return true;
 }
 

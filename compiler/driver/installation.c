@@ -19,6 +19,7 @@ bool installation_find(Installation *installation, Arena *arena) {
         .overlay = arena_printf(arena, "%s/cilc.corlib-stubs.dll", folder),
         .libraries = arena_printf(arena, "%s/libcilc.a", folder),
         .strip_debug = arena_printf(arena, "%s/strip_debug.ld", folder),
+        .project_targets = arena_printf(arena, "%s/msbuild/Cilc.Project.targets", folder),
     };
     return require(installation->framework) && require(installation->overlay) && require(installation->libraries) &&
            require(installation->strip_debug);

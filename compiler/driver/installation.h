@@ -8,8 +8,9 @@
 typedef struct {
     const char *framework; // A folder of assemblies.
     const char *overlay;
-    const char *libraries;   // A linker script that names the runtime and the framework's native shims.
-    const char *strip_debug; // A linker script that drops DWARF.
+    const char *libraries;       // A linker script that names the runtime and the framework's native shims.
+    const char *strip_debug;     // A linker script that drops DWARF.
+    const char *project_targets; // What MSBuild imports to build a project for cilc.
 } Installation;
 
 // Reports a missing part.

@@ -66,6 +66,12 @@ static bool set_cpu(void *values, const char *name, Arena *arena) {
     return true;
 }
 
+static bool silence_warning(void *values, const char *code, Arena *arena) {
+    (void)values;
+    (void)arena;
+    return warning_silence(code);
+}
+
 #define FIELD(name) OPTION_FIELD(Options, name)
 
 // clang-format off
@@ -76,12 +82,16 @@ static const Option table[] = {
     {'g', "debug", NULL, FIELD(debug), "Also write OUTPUT.dbg, with lines, variables and types for gdb"},
     {0, "embed-debug", NULL, FIELD(embeds_debug), "As -g, but leave all that in the output itself"},
     {'r', "reference", "PATH", FIELD(references), "Also use this assembly, or those in this folder; may be repeated"},
+    {'p', "property", "NAME=VALUE", FIELD(properties), "Set an MSBuild property of a project; may be repeated"},
     {'j', "jobs", "N", OPTION_CALL(set_threads), "Compile on N threads (default: one for each processor)"},
     {0, "cpu", "x86-64-v2|x86-64-v3|native", OPTION_CALL(set_cpu),
      "Require this processor (default: x86-64-v3); native is this machine's"},
     {0, "profile-generate", NULL, FIELD(generates_profile),
      "Make the program write a profile at exit, to $CILC_PROFILE or NAME.profile"},
     {0, "profile-use", "FILE", FIELD(profile), "Optimise for the run that this profile records"},
+    {0, "depfile", "FILE", FIELD(depfile), "List the build's inputs in FILE, for Make or Ninja"},
+    {0, "depends-on", "FILE", FIELD(other_inputs), "Also list this file in the depfile; may be repeated"},
+    {0, "no-warn", "CODE", OPTION_CALL(silence_warning), "Leave out the warnings with this code; may be repeated"},
     {0, "dump-ir", NULL, FIELD(dump_ir), "Print cilc's IR of each function"},
     {0, "emit-llvm", NULL, FIELD(emit_llvm), "Also write each LLVM module, to OUTPUT.MODULE.ll"},
     {0, "timings", NULL, FIELD(timings), "Show how long each phase takes"},
@@ -135,7 +145,7 @@ static bool run(void *values, PathList operands, Arena *arena) {
 }
 
 const Command compile_command = {
-    .operands = "PROGRAM.dll",
+    .operands = "PROGRAM.dll|PROJECT|FILE.cs",
     .summary = "Compiles a .NET program, with the libraries it uses, to one Linux x86-64 executable.",
     .options = table,
     .option_count = COUNT_OF(table),

@@ -5,8 +5,11 @@
 typedef struct {
     const char *input, *output;
     PathList references; // Files and folders, in the order given.
-    const char *cpu;     // An LLVM processor name.
-    const char *profile; // To apply, or NULL.
+    PathList properties; // For the SDK, as NAME=VALUE.
+    const char *depfile;
+    PathList other_inputs; // For the depfile.
+    const char *cpu;       // An LLVM processor name.
+    const char *profile;   // To apply, or NULL.
     uint32_t cpu_level;
     uint32_t threads;
     bool optimize, object_only, emit_llvm, dump_ir, timings, keep_temporaries;

@@ -54,7 +54,7 @@ static bool find_files(Program *program, const Options *options, const Installat
 static bool open_framework(Program *program, const Options *options, const Installation *installation) {
     Failure failure = {0};
     AssemblyLocation overlay = {.path = installation->overlay, .is_framework = true};
-    program->types = type_system_create(search_path_locate, &program->search, &failure);
+    program->types = type_system_create(search_path_use, &program->search, &failure);
     if (program->types) {
         type_system_set_vector_size(program->types, options->cpu_level >= 3 ? 32 : 16);
         program->overlay = assembly_open(program->types, overlay, &failure);

@@ -1,6 +1,7 @@
 #include "compiler/driver/progress.h"
 
 #include <pthread.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -16,7 +17,7 @@ static struct {
     int pauses;
     atomic_bool is_shown, is_stopped;
     const char *_Atomic phase;
-    _Atomic uint64_t work, finished;
+    _Atomic uint32_t percent; // Shown once it is above 0.
 } line = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void put(const char *text) {
@@ -34,8 +35,8 @@ static bool is_in_foreground(void) {
 
 static void draw(unsigned seconds) {
     char share[16] = "", status[80], text[96];
-    uint64_t work = line.work;
-    if (work) snprintf(share, sizeof share, " %u%%", (unsigned)(line.finished * 100 / work));
+    uint32_t percent = line.percent;
+    if (percent) snprintf(share, sizeof share, " %u%%", percent);
     snprintf(status, sizeof status, "cilc: %s%s (%u s)", line.phase, share, seconds);
 
     // A line that wraps could not be erased.
@@ -66,16 +67,12 @@ void progress_start(void) {
 }
 
 void progress_set_phase(const char *name) {
-    line.work = line.finished = 0;
+    line.percent = 0;
     line.phase = name;
 }
 
-void progress_add_work(uint64_t amount) {
-    line.work += amount;
-}
-
-void progress_finish_work(uint64_t amount) {
-    line.finished += amount;
+void progress_set_percent(uint32_t percent) {
+    line.percent = percent;
 }
 
 static void add_pauses(int count) {
@@ -91,6 +88,15 @@ void progress_pause(void) {
 
 void progress_resume(void) {
     add_pauses(-1);
+}
+
+void progress_print(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    progress_pause();
+    vfprintf(stderr, format, arguments);
+    progress_resume();
+    va_end(arguments);
 }
 
 void progress_abandon(void) {

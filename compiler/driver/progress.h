@@ -7,12 +7,14 @@ void progress_start(void);
 void progress_set_phase(const char *name);
 
 // How far the phase has come. Any thread may say.
-void progress_add_work(uint64_t amount);
-void progress_finish_work(uint64_t amount);
+void progress_set_percent(uint32_t percent);
 
 // Clears the line and keeps it clear, so that something else can be printed. Calls nest.
 void progress_pause(void);
 void progress_resume(void);
+
+// Prints to standard error, above the line.
+void progress_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // Clears the line for good, from the handler of a fatal signal.
 void progress_abandon(void);

@@ -8,6 +8,11 @@
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/path.h"
 
+struct SearchEntry {
+    AssemblyLocation location;
+    bool is_used;
+};
+
 static MapKey key_of_name(const char *name) {
     Arena scratch = {0};
     char *folded = arena_printf(&scratch, "%s", name);
@@ -22,14 +27,28 @@ static const char *name_of_file(SearchPath *search, const char *path) {
 }
 
 static void put(SearchPath *search, const char *name, AssemblyLocation location) {
-    map_put(search->arena, &search->locations, key_of_name(name),
-            arena_copy(search->arena, &location, sizeof location));
+    SearchEntry *entry = ARENA_NEW(search->arena, SearchEntry);
+    entry->location = location;
+    map_put(search->arena, &search->locations, key_of_name(name), entry);
+    VEC_PUSH(search->arena, search->entries, entry);
     VEC_PUSH(search->arena, search->files, location.path);
 }
 
 AssemblyLocation search_path_locate(void *search, const char *name) {
-    const AssemblyLocation *location = map_get(&((const SearchPath *)search)->locations, key_of_name(name));
-    return location ? *location : (AssemblyLocation){0};
+    const SearchEntry *entry = map_get(&((const SearchPath *)search)->locations, key_of_name(name));
+    return entry ? entry->location : (AssemblyLocation){0};
+}
+
+AssemblyLocation search_path_use(void *search, const char *name) {
+    SearchEntry *entry = map_get(&((SearchPath *)search)->locations, key_of_name(name));
+    if (!entry) return (AssemblyLocation){0};
+    entry->is_used = true;
+    return entry->location;
+}
+
+void search_path_each_used(const SearchPath *search, void (*visit)(void *context, const char *path), void *context) {
+    EACH (entry, search->entries)
+        if ((*entry)->is_used && !(*entry)->location.is_framework) visit(context, (*entry)->location.path);
 }
 
 bool search_path_override(SearchPath *search, const char *name, const char *path) {

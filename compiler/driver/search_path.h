@@ -4,11 +4,14 @@
 #include "metadata/support/map.h"
 #include "metadata/types/type_system.h"
 
+typedef struct SearchEntry SearchEntry;
+
 // Zero it, and set the arena.
 typedef struct {
     Arena *arena;
     Map locations;
     VEC(const char *) files; // Every file that a name stands for.
+    VEC(SearchEntry *) entries;
     AssetList framework_assets;
 } SearchPath;
 
@@ -27,3 +30,9 @@ bool search_path_override(SearchPath *search, const char *name, const char *path
 
 // An AssemblyLocator whose context is a SearchPath. It only reads, so any thread may call it.
 AssemblyLocation search_path_locate(void *search, const char *name);
+
+// The same, but it notes the file as an input of the build.
+AssemblyLocation search_path_use(void *search, const char *name);
+
+// Visits the files that were used, other than the framework's.
+void search_path_each_used(const SearchPath *search, void (*visit)(void *context, const char *path), void *context);

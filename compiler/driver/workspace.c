@@ -8,11 +8,13 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/path.h"
+#include "compiler/driver/progress.h"
 #include "metadata/support/vec.h"
 
 // Global, because the signal handler needs them.
@@ -50,7 +52,8 @@ void workspace_destroy(void) {
 static void clean_up_and_die(int number) {
     while (atomic_flag_test_and_set(&is_publishing)) continue;
     pid_t tool = running_tool;
-    if (tool && kill(tool, SIGKILL) == 0) waitpid(tool, NULL, 0);
+    if (tool && kill(tool, SIGTERM) == 0) waitpid(tool, NULL, 0); // It removes its own files and children.
+    progress_abandon();
     workspace_destroy();
     signal(number, SIG_DFL);
     raise(number);
@@ -87,22 +90,47 @@ const char *workspace_create(const char *output, bool keep, Arena *arena) {
     if (!folder)
         report_unwritable(output);
     else if (keep)
-        fprintf(stderr, "cilc: temporary files are in %s\n", folder);
+        progress_print("cilc: temporary files are in %s\n", folder);
     else
         folder_to_remove = folder;
     return folder;
 }
 
-int workspace_run(const char *const *arguments) {
+static int run_tool(const char *const *arguments, int messages) {
     signal(SIGCHLD, SIG_DFL); // If our parent ignored it, the tool's status would be lost.
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, messages, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
     pid_t tool;
-    errno = posix_spawn(&tool, arguments[0], NULL, NULL, (char *const *)arguments, environ);
-    if (errno) return -1;
+    int error = posix_spawnp(&tool, arguments[0], &actions, NULL, (char *const *)arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error) return -error;
     running_tool = tool;
-    int status = -1;
-    TEMP_FAILURE_RETRY(waitpid(tool, &status, 0));
+    int status = 0;
+    if (TEMP_FAILURE_RETRY(waitpid(tool, &status, 0)) < 0) status = -errno;
     running_tool = 0;
     return status;
+}
+
+static void show_messages(int messages) {
+    char buffer[4096];
+    progress_pause();
+    lseek(messages, 0, SEEK_SET);
+    for (ssize_t size; (size = read(messages, buffer, sizeof buffer)) > 0;) fwrite(buffer, 1, (size_t)size, stderr);
+    progress_resume();
+}
+
+// The tool's messages are held until it ends, so that they do not mix with the progress line.
+int workspace_run(const char *const *arguments) {
+    int messages = memfd_create("messages", MFD_CLOEXEC);
+    if (messages < 0) return -1;
+    int status = run_tool(arguments, messages);
+    show_messages(messages);
+    close(messages);
+    if (status >= 0) return status;
+    errno = -status;
+    return -1;
 }
 
 bool workspace_publish(const char *file, const char *output) {

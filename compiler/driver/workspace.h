@@ -11,7 +11,8 @@ bool workspace_can_publish(const char *output);
 // Gives the folder's absolute path, or reports why the output cannot be written and gives NULL.
 const char *workspace_create(const char *output, bool keep, Arena *arena);
 
-// Runs a tool that writes to the workspace, with no shell. Gives its wait status, or -1 with errno set.
+// Runs a tool that writes to the workspace, with no shell, and passes on what it prints to standard error.
+// Gives its wait status, or -1 with errno set.
 int workspace_run(const char *const *arguments);
 
 // Moves a file of the workspace to the output.

@@ -26,6 +26,8 @@ typedef struct {
     PartitionPlan plan;
     VEC(Job) jobs;
     atomic_uint next_job;
+    uint64_t weight;
+    _Atomic uint64_t finished_weight;
 } Backend;
 
 static bool verify(const Backend *backend, Module *module) {
@@ -93,11 +95,19 @@ static bool run_job(const Backend *backend, Job *job) {
     return ok;
 }
 
+static void note_progress(Backend *backend, const Job *job) {
+    if (!job->partition || !backend->weight || !backend->options->on_progress) return;
+    backend->options->on_progress(
+        (uint32_t)((backend->finished_weight += job->partition->weight) * 100 / backend->weight));
+}
+
 // Jobs start in order, so the first one to fail always runs, whatever the timing.
 static void *work(void *argument) {
     Backend *backend = argument;
-    for (unsigned index; (index = backend->next_job++) < backend->jobs.count;)
+    for (unsigned index; (index = backend->next_job++) < backend->jobs.count;) {
         if (!run_job(backend, &backend->jobs.items[index])) backend->next_job = backend->jobs.count;
+        note_progress(backend, &backend->jobs.items[index]);
+    }
     return NULL;
 }
 
@@ -133,6 +143,7 @@ static void add_job(Backend *backend, Arena *arena, const Partition *partition) 
     const char *name = partition ? arena_printf(arena, "%s%u", kind, backend->jobs.count) : "data";
     const char *path = arena_printf(arena, "%s/%s.o", backend->options->folder, name);
     VEC_PUSH(arena, backend->jobs, (Job){.partition = partition, .name = name, .object_path = path});
+    if (partition) backend->weight += partition->weight;
 }
 
 static bool check_jobs(const Backend *backend, Failure *failure) {

@@ -11,6 +11,7 @@ typedef struct {
     const char *folder;      // An existing folder for the object files.
     const char *llvm_prefix; // If set, each module is also written as text, to <prefix>.<module>.ll.
     ObjectCache *cache;      // For optimised objects, or NULL.
+    void (*on_progress)(uint32_t percent); // If set, any thread calls it as modules are finished.
 } BackendOptions;
 
 typedef VEC(const char *) PathList;

@@ -52,11 +52,11 @@ test_truncated_image() {
 }
 
 test_source_file_as_input() {
-    echo 'System.Console.WriteLine();' >hello.cs
-    echo '<Project Sdk="Microsoft.NET.Sdk" />' >hello.csproj
-    cp hello.cs hello.dll
-    expect_error CILC0005 "run 'dotnet build'" hello.cs
-    expect_error CILC0005 "run 'dotnet build'" hello.csproj
+    echo 'System.Console.WriteLine();' >hello.fs
+    echo '<Project Sdk="Microsoft.NET.Sdk" />' >hello.sln
+    cp hello.fs hello.dll
+    expect_error CILC0005 "name its project" hello.fs
+    expect_error CILC0005 "name its project" hello.sln
     expect_error CILC0005 "not a PE file" hello.dll
 }
 
