@@ -65,8 +65,7 @@ Assembly *assembly_bind_scope(Assembly *assembly, Token scope, const Problem **p
     }
 }
 
-// NULL when absent. `assembly` is then the last one searched, and there is a problem if a forwarder led nowhere.
-static Type *follow_forwarders(Assembly **assembly, const char *name_space, const char *name, const Problem **problem) {
+Type *follow_forwarders(Assembly **assembly, const char *name_space, const char *name, const Problem **problem) {
     LOCK((*assembly)->system);
     for (int forwards = 0; forwards < MAX_FORWARDS; forwards++) {
         Type *type = assembly_own_type(*assembly, 0, name_space, name);

@@ -198,6 +198,9 @@ Type *assembly_named_type(Assembly *assembly, Token definition_or_reference);
 Type *assembly_require_type(Assembly *assembly, const char *name_space, const char *name);
 Type *type_require_nested(Type *type, const char *name_space, const char *name);
 
+// NULL when absent. `assembly` is then the last one searched, and there is a problem if a forwarder led nowhere.
+Type *follow_forwarders(Assembly **assembly, const char *name_space, const char *name, const Problem **problem);
+
 // The first TypeDef of that name, or NULL. The enclosing row of a top-level type is 0.
 Type *assembly_own_type(Assembly *assembly, uint32_t enclosing_row, const char *name_space, const char *name);
 
@@ -265,6 +268,7 @@ Method *next_method_named(Method *definition);
 
 // resolve.c. A MethodDef, MemberRef or MethodSpec, not yet loaded. NULL with a problem.
 Method *method_from_token(Assembly *assembly, Token token, GenericContext context, const Problem **problem);
+Field *field_from_token(Assembly *assembly, Token token, GenericContext context, const Problem **problem);
 
 // load.c. What a parameter, local or field needs: no missing type, and a value type loaded.
 bool type_load_for_storage(Type *type, Failure *failure);

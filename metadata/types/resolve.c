@@ -154,7 +154,7 @@ static bool names_field(Assembly *assembly, Token token) {
     return token_table(token) == TABLE_FIELD;
 }
 
-static Field *field_from_token(Assembly *assembly, Token token, GenericContext context, const Problem **problem) {
+Field *field_from_token(Assembly *assembly, Token token, GenericContext context, const Problem **problem) {
     if (!names_field(assembly, token)) return bad_token(assembly, problem);
     if (token_table(token) == TABLE_FIELD)
         return field_definition_at(assembly, token_row(token)) ?: bad_token(assembly, problem);

@@ -170,6 +170,15 @@ Type *type_from_token(Assembly *assembly, Token token, GenericContext context) {
     return read_type(&parser);
 }
 
+Type *signature_read_type(Assembly *assembly, BlobReader *blob, const GenericContext *context) {
+    LOCK(assembly->system);
+    Parser parser = {.assembly = assembly, .blob = *blob, .context = context ? *context : (GenericContext){0}};
+    parser.type_placeholders = parser.method_placeholders = !context;
+    Type *type = read_type(&parser);
+    *blob = parser.blob;
+    return type;
+}
+
 bool signature_is_field(Bytes blob) {
     return blob.size && blob.data[0] == KIND_FIELD;
 }

@@ -2,6 +2,7 @@
 //
 // Nothing here fails: what is malformed or missing becomes a stand-in with a defect.
 #pragma once
+#include "metadata/reader/blob.h"
 #include "metadata/types/internal.h"
 #include "metadata/types/resolve.h"
 
@@ -13,6 +14,9 @@ typedef struct Shape {
 
 // A TypeDef, TypeRef or TypeSpec.
 Type *type_from_token(Assembly *assembly, Token token, GenericContext context);
+
+// The next type of a blob. With no context, every variable is a placeholder.
+Type *signature_read_type(Assembly *assembly, BlobReader *blob, const GenericContext *context);
 
 bool signature_is_field(Bytes blob);
 Type *signature_read_field(Assembly *assembly, Bytes blob, GenericContext context);
