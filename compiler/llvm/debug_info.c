@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
 
 #include "compiler/ir/variables.h"
 #include "compiler/llvm/debug_position.h"
@@ -49,6 +50,11 @@ static LLVMMetadataRef create_global(DebugInfo *info, const char *name, LLVMMeta
                                                        false, LLVMDIBuilderCreateExpression(builder, NULL, 0), NULL, 0);
 }
 
+static void describe_global(DebugInfo *info, LLVMValueRef global, const char *name, LLVMMetadataRef type) {
+    unsigned kind = LLVMGetMDKindIDInContext(info->types.module->context, DEBUG_TEXT("dbg"));
+    LLVMGlobalSetMetadata(global, kind, create_global(info, name, type));
+}
+
 // The gdb script gets from an object's header to its type through this variable, which has no storage.
 static void describe_table(DebugInfo *info, const Symbol *table) {
     Module *module = info->types.module;
@@ -65,8 +71,7 @@ static void describe_static(DebugInfo *info, const Symbol *symbol) {
     if (field->owner->assembly->is_framework) return;
     const char *name =
         arena_printf(&module->arena, "%s.%s", type_display_name(field->owner), debug_field_name(field, &module->arena));
-    LLVMGlobalSetMetadata(module_symbol(module, symbol), LLVMGetMDKindIDInContext(module->context, DEBUG_TEXT("dbg")),
-                          create_global(info, name, debug_type(&info->types, field_type(field))));
+    describe_global(info, module_symbol(module, symbol), name, debug_type(&info->types, field_type(field)));
 }
 
 void debug_info_describe_data(Module *module) {
@@ -78,7 +83,11 @@ void debug_info_describe_data(Module *module) {
         if (symbol->kind == SYMBOL_METHOD_TABLE) describe_table(&info, symbol);
         if (symbol->kind == SYMBOL_STATIC) describe_static(&info, symbol);
     }
+    describe_global(&info, LLVMGetNamedGlobal(module->llvm, "cilc_type_base"), "cilc_type_base",
+                    debug_pointer_to(&info.types, NULL));
     debug_info_end(&info);
+    // The runtime's own references are weak, so only this one brings in runtime/debugger.c.
+    LLVMAppendModuleInlineAsm(module->llvm, DEBUG_TEXT(".globl cilc_debugger_support"));
 }
 
 static LLVMMetadataRef file_of(Lowering *lowering, const SequencePoint *point) {
@@ -142,6 +151,26 @@ static void create_blocks(Lowering *lowering) {
     }
 }
 
+static int compare_positions(const void *left, const void *right) {
+    const IrBlock *first = *(const IrBlock *const *)left, *second = *(const IrBlock *const *)right;
+    int64_t distance = (int64_t)first->first->il_offset - second->first->il_offset;
+    if (!distance) distance = (int64_t)first->id - second->id;
+    return (distance > 0) - (distance < 0);
+}
+
+// gdb breaks at a line's lowest address, and the code that a compiler adds after a statement has that line too. When it
+// steps into a function, it finds the end of the prologue only if that sets up a frame pointer.
+static void prepare_for_stepping(Lowering *lowering) {
+    const IrBlock *entry = lowering->source->blocks;
+    VEC(const IrBlock *) blocks = {0};
+    for (const IrBlock *block = entry->next; block; block = block->next) VEC_PUSH(&lowering->scratch, blocks, block);
+    if (blocks.count) qsort((void *)blocks.items, blocks.count, sizeof(IrBlock *), compare_positions);
+    for (uint32_t i = 0; i < blocks.count; i++)
+        LLVMMoveBasicBlockAfter(lowering->blocks[blocks.items[i]->id],
+                                lowering->blocks[(i ? blocks.items[i - 1] : entry)->id]);
+    LLVMAddTargetDependentFunctionAttr(lowering->function, "frame-pointer", "all");
+}
+
 void debug_info_begin_function(DebugInfo *info, Lowering *lowering) {
     const IrFunction *source = lowering->source;
     DebugFunction *debug = lowering->debug = ARENA_NEW(&lowering->scratch, DebugFunction);
@@ -151,6 +180,7 @@ void debug_info_begin_function(DebugInfo *info, Lowering *lowering) {
         debug->scopes = method_local_scopes(source->symbol->method, &lowering->scratch);
         debug->is_in_prologue = source->variables && source->variables->statement_slot;
     }
+    if (debug->is_in_prologue) prepare_for_stepping(lowering);
     debug->subprogram = create_subprogram(lowering);
     LLVMSetSubprogram(lowering->function, debug->subprogram);
     if (debug->shows_source) create_blocks(lowering);

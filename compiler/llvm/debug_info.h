@@ -28,7 +28,7 @@ void debug_info_end(DebugInfo *info);
 // For the module of data: the types of objects, and static fields.
 void debug_info_describe_data(Module *module);
 
-// Around the lowering of a function's blocks.
+// Around the lowering of a function's blocks, once those exist.
 void debug_info_begin_function(DebugInfo *info, Lowering *lowering);
 void debug_info_end_function(Lowering *lowering);
 

@@ -222,7 +222,6 @@ static void lower_function(Module *module, DebugInfo *debug_info, const IrFuncti
                          .types = module->types,
                          .source = source,
                          .function = module_symbol(module, source->symbol)};
-    debug_info_begin_function(debug_info, &lowering);
     lowering.values = ARENA_ARRAY(&lowering.scratch, LLVMValueRef, source->value_count);
     lowering.slots = ARENA_ARRAY(&lowering.scratch, LLVMValueRef, source->slots.count);
     lowering.blocks = ARENA_ARRAY(&lowering.scratch, LLVMBasicBlockRef, source->block_count);
@@ -232,6 +231,7 @@ static void lower_function(Module *module, DebugInfo *debug_info, const IrFuncti
     heat_describe_function(module, lowering.function, source);
 
     EACH_BLOCK (block, source) lowering.blocks[block->id] = lower_distant_block(&lowering);
+    debug_info_begin_function(debug_info, &lowering);
     EACH_BLOCK (block, source) lower_block(&lowering, block);
     debug_info_end_function(&lowering);
     arena_release(&lowering.scratch);

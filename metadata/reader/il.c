@@ -3,23 +3,6 @@
 #include "metadata/reader/blob.h"
 #include "metadata/support/vec.h"
 
-typedef enum {
-    OPERAND_NONE,
-    OPERAND_IMPLIED_INDEX,
-    OPERAND_IMPLIED_INT,
-    OPERAND_INDEX8,
-    OPERAND_INDEX16,
-    OPERAND_INT8,
-    OPERAND_INT32,
-    OPERAND_INT64,
-    OPERAND_REAL32,
-    OPERAND_REAL64,
-    OPERAND_TOKEN,
-    OPERAND_BRANCH8,
-    OPERAND_BRANCH32,
-    OPERAND_SWITCH,
-} OperandKind;
-
 typedef struct {
     const char *mnemonic;
     OperandKind operand;
@@ -46,6 +29,10 @@ static const OpcodeForm *const forms_by_encoding[2 * SECOND_PAGE] = {
 
 const char *opcode_mnemonic(Opcode opcode) {
     return forms[opcode].mnemonic;
+}
+
+OperandKind opcode_operand(Opcode opcode) {
+    return forms[opcode].operand;
 }
 
 OpcodeFlow opcode_flow(Opcode opcode) {
@@ -98,7 +85,8 @@ bool il_decode(Bytes code, uint32_t offset, IlInstruction *instruction, Failure 
     const OpcodeForm *form = forms_by_encoding[encoding];
     if (!form) return fail(failure, FAILURE_INVALID_PROGRAM, "IL_%04x: unknown opcode", offset);
 
-    *instruction = (IlInstruction){.opcode = form->general, .offset = offset, .cases = {0}};
+    *instruction =
+        (IlInstruction){.opcode = form->general, .written_as = (Opcode)(form - forms), .offset = offset, .cases = {0}};
     read_operand(&reader, form, instruction);
     if (reader.failed) return fail(failure, FAILURE_INVALID_PROGRAM, "IL_%04x: the code ends too soon", offset);
     instruction->next = code.size - reader.left;

@@ -24,13 +24,31 @@ typedef enum {
     FLOW_END, // ret, jmp, throw, rethrow, endfinally and endfilter
 } OpcodeFlow;
 
+typedef enum {
+    OPERAND_NONE,
+    OPERAND_IMPLIED_INDEX,
+    OPERAND_IMPLIED_INT,
+    OPERAND_INDEX8,
+    OPERAND_INDEX16,
+    OPERAND_INT8,
+    OPERAND_INT32,
+    OPERAND_INT64,
+    OPERAND_REAL32,
+    OPERAND_REAL64,
+    OPERAND_TOKEN,
+    OPERAND_BRANCH8,
+    OPERAND_BRANCH32,
+    OPERAND_SWITCH,
+} OperandKind;
+
 const char *opcode_mnemonic(Opcode opcode);
+OperandKind opcode_operand(Opcode opcode);
 OpcodeFlow opcode_flow(Opcode opcode);
 
 // Short and implicit forms decode to their general one: ldarg.0 and ldarg.s to OP_LDARG, ldc.i4.m1 to OP_LDC_I4, br.s
 // to OP_BR.
 typedef struct {
-    Opcode opcode;
+    Opcode opcode, written_as;
     uint32_t offset, next;
     union {
         int64_t integer;

@@ -17,14 +17,7 @@ enum {
     CLI_DIRECTORY = 14
 };
 
-// II.25.3
-typedef struct {
-    char name[8];
-    uint32_t virtual_size, virtual_address, raw_size, raw_offset;
-    uint32_t unused[4];
-} SectionHeader;
-
-static bool section_at(const Image *image, uint32_t index, SectionHeader *section) {
+bool image_section(const Image *image, uint32_t index, SectionHeader *section) {
     if (index >= image->section_headers.size / sizeof *section) return false;
     memcpy(section, image->section_headers.data + index * sizeof *section, sizeof *section);
     return true;
@@ -32,14 +25,14 @@ static bool section_at(const Image *image, uint32_t index, SectionHeader *sectio
 
 static bool sections_are_whole(const Image *image) {
     SectionHeader section;
-    for (uint32_t i = 0; section_at(image, i, &section); i++)
+    for (uint32_t i = 0; image_section(image, i, &section); i++)
         if ((uint64_t)section.raw_offset + section.raw_size > image->file.size) return false;
     return true;
 }
 
 Bytes image_at(const Image *image, uint32_t rva) {
     SectionHeader section;
-    for (uint32_t i = 0; section_at(image, i, &section); i++) {
+    for (uint32_t i = 0; image_section(image, i, &section); i++) {
         uint32_t offset = rva - section.virtual_address;
         if (rva >= section.virtual_address && offset < section.raw_size)
             return (Bytes){image->file.data + section.raw_offset + offset, section.raw_size - offset};

@@ -38,6 +38,16 @@ void image_close(Image *image);
 // The same over bytes that the caller keeps alive.
 bool image_parse(Image *image, Bytes file, Failure *failure);
 
+// II.25.3
+typedef struct {
+    char name[8];
+    uint32_t virtual_size, virtual_address, raw_size, raw_offset;
+    uint32_t unused[4];
+} SectionHeader;
+
+// From 0. False past the last.
+bool image_section(const Image *image, uint32_t index, SectionHeader *section);
+
 // From an RVA to the end of its section's data in the file; empty when there is none.
 Bytes image_at(const Image *image, uint32_t rva);
 

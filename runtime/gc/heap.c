@@ -6,6 +6,7 @@
 #include <sys/param.h>
 #include <sys/resource.h>
 
+#include "runtime/debugger.h"
 #include "runtime/fatal.h"
 
 #define LARGEST_RESERVATION ((size_t)256 << 30)
@@ -99,6 +100,7 @@ bool cilc_heap_commit(size_t size) {
     size = MIN(size + spare, cilc_heap.reserved);
     if (!cilc_pages_commit(cilc_heap.base + committed, size - committed)) return false;
     committed = size;
+    if (&cilc_debugger_support) cilc_debugger_support.dump_heap_tables(size);
     return true;
 }
 
