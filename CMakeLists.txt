@@ -69,6 +69,7 @@ target_link_libraries(cilc_runtime PUBLIC Threads::Threads m)
 set_target_properties(cilc_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CILC_SUPPORT_DIR}")
 
 configure_file(cmake/strip_debug.ld "${CILC_SUPPORT_DIR}" COPYONLY)
+configure_file(cmake/bound_code.ld "${CILC_SUPPORT_DIR}" COPYONLY)
 
 include(cmake/Overlay.cmake)
 

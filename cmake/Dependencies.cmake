@@ -1,4 +1,4 @@
-# Finds the libraries that cilc is built on, and the linker and C library that it links programs with.
+# Finds the libraries that cilc is built on, and the tools that it runs.
 
 set(CILC_LLVM_VERSION 22)
 
@@ -29,17 +29,5 @@ target_include_directories(cilc_llvm SYSTEM INTERFACE "${llvm_headers}")
 target_link_libraries(cilc_llvm INTERFACE "${llvm_library}")
 
 find_program(CILC_LINKER ld.lld-${CILC_LLVM_VERSION} REQUIRED)
-
-# Sets a variable to the folder where the C compiler finds one of its own files.
-function(cilc_find_system_folder variable file)
-    cilc_capture(path "${CMAKE_C_COMPILER}" -print-file-name=${file})
-    if(NOT IS_ABSOLUTE "${path}")
-        message(FATAL_ERROR "${CMAKE_C_COMPILER} cannot find ${file}; install libc6-dev and gcc")
-    endif()
-    cilc_capture(path realpath "${path}")
-    cmake_path(GET path PARENT_PATH folder)
-    set(${variable} "${folder}" PARENT_SCOPE)
-endfunction()
-
-cilc_find_system_folder(CILC_LIBC_DIR Scrt1.o)
-cilc_find_system_folder(CILC_LIBGCC_DIR crtbeginS.o)
+find_program(CILC_OBJCOPY llvm-objcopy-${CILC_LLVM_VERSION} REQUIRED)
+find_program(CILC_ARCHIVER llvm-ar-${CILC_LLVM_VERSION} REQUIRED)

@@ -38,4 +38,7 @@ list(TRANSFORM shims PREPEND "${CILC_PACKAGES_DIR}/${shim_package}/runtimes/linu
 file(COPY ${paths} DESTINATION "${CILC_SUPPORT_DIR}" NO_SOURCE_PERMISSIONS)
 
 list(JOIN shims " " CILC_SHIMS)
+# cilc finds the system's libraries itself, so only the script for cc names one.
+configure_file(cmake/libcilc.a.in "${CILC_SUPPORT_DIR}/archives.ld" @ONLY)
+set(CILC_SYSTEM_LIBRARIES "AS_NEEDED(-lm)")
 configure_file(cmake/libcilc.a.in "${CILC_SUPPORT_DIR}/libcilc.a" @ONLY)

@@ -89,11 +89,11 @@ static void save(void) {
 
 // The path is fixed now, since the program may change its folder.
 void cilc_profile_start(const CilcProfile *counters) {
+    if (__atomic_exchange_n(&profile, counters, __ATOMIC_RELAXED)) return;
     const char *given = getenv("CILC_PROFILE");
     bool is_given = given && *given;
     const char *name = is_given ? given : program_invocation_short_name;
     char *folder = *name == '/' ? NULL : getcwd(NULL, 0);
-    profile = counters;
     if (asprintf(&path, "%s%s%s%s", folder ? folder : "", folder ? "/" : "", name, is_given ? "" : ".profile") < 0 ||
         atexit(save) != 0)
         (void)fputs("cannot write the profile: out of memory\n", stderr);

@@ -86,6 +86,7 @@ static bool compile(Compilation *compilation, Failure *failure) {
                                .symbols = compilation->symbols,
                                .overlay = options->overlay,
                                .entry_point = options->entry_point,
+                               .exports = options->exports,
                                .settings = with_defaults(&compilation->arena, options->settings),
                                .cpu_level = options->cpu_level};
     compilation->evaluator = evaluator_create(&program, failure);

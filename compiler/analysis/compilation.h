@@ -10,8 +10,9 @@ typedef VEC(CilcSetting) SettingList;
 
 typedef struct {
     TypeSystem *types;
-    Assembly *overlay; // corlib-stubs, compiled.
-    Method *entry_point;
+    Assembly *overlay;    // corlib-stubs, compiled.
+    Method *entry_point;  // In a library, the first export.
+    MethodList exports;   // None in a program.
     SettingList settings; // From runtimeconfig.json. Switches that it leaves out get cilc's defaults.
     uint32_t cpu_level;   // 2 or 3.
     bool optimize;

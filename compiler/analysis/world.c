@@ -477,6 +477,8 @@ World *world_analyze(Importer *importer, Evaluator *evaluator, const ImporterOpt
         world_destroy(world);
         return NULL;
     }
+    EACH (method, options->exports)
+        reach(world, symbol_of_method(world->symbols, SYMBOL_NATIVE_ENTRY, *method), "is exported");
     // Breadth first, so that the budgets are spent on the shallowest instantiations.
     for (uint32_t symbols = 0, classes = 0; symbols < world->queue.count || classes < world->to_construct.count;) {
         if (classes < world->to_construct.count)

@@ -20,6 +20,9 @@ typedef enum {
     ERROR_LINK = 14,
     ERROR_BAD_PROFILE = 15,
     ERROR_SDK = 16,
+    ERROR_EXPORT = 17,
+    ERROR_SYSROOT = 18,
+    ERROR_ARCHITECTURE = 19,
 } ErrorCode;
 
 // The message names the cause, then the mend after a semicolon. Always false, for `return report(...)`.

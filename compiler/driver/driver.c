@@ -6,6 +6,7 @@
 #include "compiler/driver/debug_file.h"
 #include "compiler/driver/depfile.h"
 #include "compiler/driver/diagnostic.h"
+#include "compiler/driver/header_file.h"
 #include "compiler/driver/link.h"
 #include "compiler/driver/path.h"
 #include "compiler/driver/program.h"
@@ -65,14 +66,19 @@ static bool prepare(Build *build) {
     const Options *options = build->options;
     if (!check_output(build, options->output)) return false;
     if (splits_debug(options) && !check_output(build, debug_file_path(options->output, &build->arena))) return false;
+    if (options->header && !(check_output(build, options->header) && header_file_check(options, &build->arena)))
+        return false;
     build->workspace = workspace_create(options->output, options->keep_temporaries, &build->arena);
     if (!build->workspace) return false;
     build->draft = arena_printf(&build->arena, "%s/draft", build->workspace);
     build->trace_table = arena_printf(&build->arena, "%s/trace_table.o", build->workspace);
     build->result = arena_printf(&build->arena, "%s/result", build->workspace);
-    build->link =
-        (Link){.installation = &build->installation, .relocatable = options->object_only, .arena = &build->arena};
-    return true;
+    build->link = (Link){.options = options,
+                         .installation = &build->installation,
+                         .exports = &build->program.exports,
+                         .workspace = build->workspace,
+                         .arena = &build->arena};
+    return link_prepare(&build->link);
 }
 
 static bool analyse(Build *build) {
@@ -80,6 +86,7 @@ static bool analyse(Build *build) {
         .types = build->program.types,
         .overlay = build->program.overlay,
         .entry_point = build->program.entry_point,
+        .exports = {build->program.exports.methods.items, build->program.exports.methods.count},
         .settings = build->program.settings,
         .cpu_level = build->options->cpu_level,
         .optimize = build->options->optimize,
@@ -96,7 +103,7 @@ static bool analyse(Build *build) {
 static bool generate_code(Build *build) {
     BackendOptions options = {
         .optimize = build->options->optimize,
-        .for_any_linker = build->options->object_only,
+        .for_any_linker = output_is_relocatable(build->options->kind),
         .cpu = build->options->cpu,
         .threads = build->options->threads,
         .folder = build->workspace,
@@ -128,6 +135,11 @@ static bool write_output(Build *build) {
            workspace_publish(build->result, build->options->output);
 }
 
+static bool write_outputs(Build *build) {
+    return write_output(build) &&
+           (!build->options->header || header_file_write(build->options, &build->program.exports, &build->arena));
+}
+
 static const struct {
     const char *name;
     bool (*run)(Build *build);
@@ -138,7 +150,7 @@ static const struct {
     {"generate code", generate_code},
     {"draft link", lay_out_code},
     {"trace table", write_trace_table},
-    {"final link", write_output},
+    {"final link", write_outputs},
 };
 
 static double seconds_now(void) {

@@ -17,10 +17,13 @@ bool installation_find(Installation *installation, Arena *arena) {
     *installation = (Installation){
         .framework = arena_printf(arena, "%s/framework", folder),
         .overlay = arena_printf(arena, "%s/cilc.corlib-stubs.dll", folder),
+        .archives = arena_printf(arena, "%s/archives.ld", folder),
+        .archive_script = arena_printf(arena, "%s/bound_code.ld", folder),
         .libraries = arena_printf(arena, "%s/libcilc.a", folder),
         .strip_debug = arena_printf(arena, "%s/strip_debug.ld", folder),
         .project_targets = arena_printf(arena, "%s/msbuild/Cilc.Project.targets", folder),
     };
     return require(installation->framework) && require(installation->overlay) && require(installation->libraries) &&
+           require(installation->archives) && require(installation->archive_script) &&
            require(installation->strip_debug);
 }

@@ -8,7 +8,9 @@
 typedef struct {
     const char *framework; // A folder of assemblies.
     const char *overlay;
-    const char *libraries;       // A linker script that names the runtime and the framework's native shims.
+    const char *archives;        // A linker script that names the runtime and the framework's native shims.
+    const char *libraries;       // The same with libm, for cc.
+    const char *archive_script;  // A linker script for the one member of a static library.
     const char *strip_debug;     // A linker script that drops DWARF.
     const char *project_targets; // What MSBuild imports to build a project for cilc.
 } Installation;

@@ -9,6 +9,7 @@
 #include "compiler/driver/driver.h"
 #include "compiler/driver/installation.h"
 #include "compiler/driver/path.h"
+#include "compiler/driver/target_options.h"
 #include "configuration.h"
 
 enum { MAX_THREADS = 1024 };
@@ -37,6 +38,10 @@ static bool set_threads(void *values, const char *text, Arena *arena) {
     return true;
 }
 
+static bool host_is_x86_64(void) {
+    return strcmp(CILC_HOST_PROCESSOR, "x86_64") == 0;
+}
+
 static bool host_is_v3(Arena *arena) {
     static const char *const required[] = {"+avx2,", "+bmi,", "+bmi2,", "+f16c,", "+fma,", "+lzcnt,", "+movbe,"};
     char *list = LLVMGetHostCPUFeatures();
@@ -61,6 +66,9 @@ static bool set_cpu(void *values, const char *name, Arena *arena) {
     bool native = strcmp(name, "native") == 0;
     if (!native && strcmp(name, "x86-64-v2") != 0 && strcmp(name, "x86-64-v3") != 0)
         return report(ERROR_USAGE, "there is no processor '%s'; use --cpu x86-64-v2, x86-64-v3 or native", name);
+    if (native && !host_is_x86_64())
+        return report(ERROR_USAGE,
+                      "this machine is not an x86-64 one, as --cpu native needs; use x86-64-v2 or x86-64-v3");
     options->cpu = native ? host_cpu(arena) : name;
     options->cpu_level = strcmp(options->cpu, "x86-64-v2") == 0 ? 2 : 3;
     return true;
@@ -78,7 +86,16 @@ static bool silence_warning(void *values, const char *code, Arena *arena) {
 static const Option table[] = {
     {'o', "output", "FILE", FIELD(output), "Write FILE (default: the program's name, in the current folder)"},
     {'O', NULL, "0|2", OPTION_CALL(set_optimization), "Build quickly (0), or optimise (2, the default)"},
-    {'c', NULL, NULL, FIELD(object_only), "Stop at one object file, to be linked with --print-link-flags"},
+    {'c', NULL, NULL, OPTION_CALL(option_set_object), "Stop at one object file, to be linked with --print-link-flags"},
+    {0, "shared", NULL, OPTION_CALL(option_set_shared), "Make a shared library of the [UnmanagedCallersOnly] exports"},
+    {0, "archive", NULL, OPTION_CALL(option_set_archive), "Make a static library of them"},
+    {0, "header", "FILE", FIELD(header), "Write the library's C header to FILE (default: beside the library)"},
+    {0, "static", NULL, FIELD(is_static), "Make a program that needs no other file, not even libc"},
+    {0, "static-icu", NULL, FIELD(links_icu), "With --static, link ICU in, for cultures"},
+    {0, "static-openssl", NULL, FIELD(links_openssl), "With --static, link OpenSSL in, for cryptography"},
+    {0, "target", "x86_64-linux-gnu|linux-x64", OPTION_CALL(option_check_target),
+     "Compile for this system, the only one, on any host"},
+    {0, "sysroot", "DIR", FIELD(sysroot), "Link against the system whose root is DIR, not this machine's"},
     {'g', "debug", NULL, FIELD(debug), "Also write OUTPUT.dbg, with lines, variables and types for gdb"},
     {0, "embed-debug", NULL, FIELD(embeds_debug), "As -g, but leave all that in the output itself"},
     {'r', "reference", "PATH", FIELD(references), "Also use this assembly, or those in this folder; may be repeated"},
@@ -115,12 +132,10 @@ static bool set_input(Options *options, PathList operands) {
 static bool complete(Options *options, Arena *arena) {
     if (options->generates_profile && options->profile)
         return report(ERROR_USAGE, "both --profile-generate and --profile-use are given; use one in each build");
-    options->embeds_debug |= options->debug && options->object_only;
+    options->embeds_debug |= options->debug && output_is_relocatable(options->kind);
     options->debug |= options->embeds_debug;
     if (!options->threads) options->threads = processor_count();
-    if (!options->output)
-        options->output = path_with_extension(arena, path_file_name(options->input), options->object_only ? ".o" : "");
-    return true;
+    return target_options_complete(options, arena);
 }
 
 static bool print_version(void) {

@@ -2,6 +2,17 @@
 #pragma once
 #include "compiler/driver/command.h"
 
+typedef enum { OUTPUT_EXECUTABLE, OUTPUT_OBJECT, OUTPUT_SHARED, OUTPUT_ARCHIVE } OutputKind;
+
+static inline bool output_is_library(OutputKind kind) {
+    return kind == OUTPUT_SHARED || kind == OUTPUT_ARCHIVE;
+}
+
+// It is an input to another link, perhaps by another linker.
+static inline bool output_is_relocatable(OutputKind kind) {
+    return kind == OUTPUT_OBJECT || kind == OUTPUT_ARCHIVE;
+}
+
 typedef struct {
     const char *input, *output;
     PathList references; // Files and folders, in the order given.
@@ -10,9 +21,14 @@ typedef struct {
     PathList other_inputs; // For the depfile.
     const char *cpu;       // An LLVM processor name.
     const char *profile;   // To apply, or NULL.
+    const char *header;    // Of a library.
+    const char *sysroot;   // Or NULL.
+    OutputKind kind;
+    bool names_header; // Otherwise it has the default name.
+    bool is_static, links_icu, links_openssl;
     uint32_t cpu_level;
     uint32_t threads;
-    bool optimize, object_only, emit_llvm, dump_ir, timings, keep_temporaries;
+    bool optimize, emit_llvm, dump_ir, timings, keep_temporaries;
     bool generates_profile;
     bool debug, embeds_debug; // The DWARF goes to a file of its own unless it is embedded.
     bool prints_version, prints_link_flags;

@@ -111,8 +111,8 @@ static bool check_dependencies(Program *program) {
 static bool check_is_program(const Assembly *assembly) {
     return token_row(assembly->image->entry_point) ||
            report(ERROR_NO_ENTRY_POINT,
-                  "'%s' is a library, with no entry point; compile the program that uses it, or build it with "
-                  "<OutputType>Exe</OutputType>",
+                  "'%s' is a library, with no entry point; compile the program that uses it, build it with "
+                  "<OutputType>Exe</OutputType>, or make a C library of it with --shared",
                   assembly->path);
 }
 
@@ -122,11 +122,21 @@ static bool load_entry_point(Program *program) {
     return program->entry_point || report_bad_image(program->assembly->path, failure.message);
 }
 
+static bool load_exports(Program *program) {
+    if (!exports_find(&program->exports, program->assembly, program->search.arena)) return false;
+    program->entry_point = program->exports.methods.items[0];
+    return true;
+}
+
+static bool load_roots(Program *program, OutputKind kind) {
+    if (output_is_library(kind)) return check_dependencies(program) && load_exports(program);
+    return check_is_program(program->assembly) && check_dependencies(program) && load_entry_point(program);
+}
+
 bool program_open(Program *program, const Options *options, const Installation *installation, Arena *arena) {
     *program = (Program){.search.arena = arena};
     return find_files(program, options, installation) && open_framework(program, options, installation) &&
-           open_input(program, options->input) && check_is_program(program->assembly) && check_dependencies(program) &&
-           load_entry_point(program);
+           open_input(program, options->input) && load_roots(program, options->kind);
 }
 
 void program_close(Program *program) {

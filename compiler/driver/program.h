@@ -1,6 +1,7 @@
 // program.h: the user's program, found and checked: its assemblies, entry point and settings.
 #pragma once
 #include "compiler/analysis/compilation.h"
+#include "compiler/driver/exports.h"
 #include "compiler/driver/installation.h"
 #include "compiler/driver/options.h"
 #include "compiler/driver/search_path.h"
@@ -9,7 +10,8 @@
 typedef struct {
     TypeSystem *types;
     Assembly *assembly, *overlay;
-    Method *entry_point;
+    Method *entry_point; // Of a library, the first export.
+    Exports exports;
     SettingList settings;
     SearchPath search;
     const char *config_path, *deps_path;

@@ -133,6 +133,12 @@ int workspace_run(const char *const *arguments) {
     return -1;
 }
 
+bool workspace_write_text(const char *path, const char *text) {
+    FILE *file = fopen(path, "we");
+    bool is_written = file && fputs(text, file) >= 0;
+    return (file && fclose(file) == 0 && is_written) || report_unwritable(path);
+}
+
 bool workspace_publish(const char *file, const char *output) {
     return rename(file, output) == 0 || report_unwritable(output);
 }

@@ -15,6 +15,9 @@ const char *workspace_create(const char *output, bool keep, Arena *arena);
 // Gives its wait status, or -1 with errno set.
 int workspace_run(const char *const *arguments);
 
+// Reports a failure.
+bool workspace_write_text(const char *path, const char *text);
+
 // Moves a file of the workspace to the output.
 bool workspace_publish(const char *file, const char *output);
 

@@ -156,9 +156,19 @@ static Data begin_program(ImageWriter *writer) {
     return data;
 }
 
+// A library's stubs jump through this list.
+static void write_exports(ImageWriter *writer, MethodList exports) {
+    SymbolList entries = {0};
+    EACH (method, exports)
+        VEC_PUSH(writer->arena, entries, symbol_of_method(writer->symbols, SYMBOL_NATIVE_ENTRY, *method));
+    write_list(writer, name_part(writer, NULL, "cilc_exported_entries"), entries, false);
+    writer->image.is_library = true;
+}
+
 ProgramImage build_image(const ImageSources *sources) {
     ImageWriter writer = {.sources = *sources, .arena = sources->arena, .symbols = sources->program->symbols};
     Data program = begin_program(&writer);
+    if (sources->program->exports.count) write_exports(&writer, sources->program->exports);
     define_pending(&writer);
     finish_program(program);
     define_pending(&writer);

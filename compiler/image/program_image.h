@@ -38,4 +38,5 @@ typedef struct {
     VEC(DataObject *) data; // Includes cilc_program, the only symbol that the runtime needs by name.
     uint32_t symbol_count;  // Above every Symbol.id.
     bool has_debug_info;    // Its DWARF is for debuggers too.
+    bool is_library;
 } ProgramImage;

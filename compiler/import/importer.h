@@ -35,7 +35,8 @@ typedef struct {
     TypeSystem *types;
     SymbolTable *symbols;
     Assembly *overlay;
-    Method *entry_point;
+    Method *entry_point; // In a library, the first export.
+    MethodList exports;  // None in a program.
     Settings settings;
     uint32_t cpu_level;
     BuildTimeValues build_time;

@@ -114,7 +114,7 @@ static bool expand_executing_assembly(IntrinsicCall *call) {
 
 static bool expand_invoke_main(IntrinsicCall *call) {
     Import *import = call->import;
-    Method *main = import->importer->options.entry_point;
+    Method *main = import->importer->options.exports.count ? NULL : import->importer->options.entry_point;
     if (!main || method_signature(main)->parameters.count > 1 || method_signature(main)->has_this)
         import_invalid(import);
     initialize_type(import, assembly_type_at(main->owner->assembly, 0));

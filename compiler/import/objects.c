@@ -155,9 +155,9 @@ void initialize_type(Import *import, Type *type) {
     remember_initialized(import, type);
 }
 
-// The entry assembly's module initialiser runs before Main.
+// The entry assembly's module initialiser runs before Main. A library has no Main.
 static void initialize_module(Import *import, Assembly *assembly) {
-    Method *entry_point = import->importer->options.entry_point;
+    Method *entry_point = import->importer->options.exports.count ? NULL : import->importer->options.entry_point;
     if (!assembly->is_framework && !(entry_point && entry_point->owner->assembly == assembly))
         initialize_type(import, assembly_type_at(assembly, 0));
 }

@@ -91,14 +91,22 @@ static const char fast_paths[] =
     "!0 = !{!\"branch_weights\", i32 1000, i32 1}\n";
 // clang-format on
 
+// A library learns where its thread-local block is only when it is loaded.
+static bool link_interface(Module *module, const char *text) {
+    if (!module_link_text(module, text)) return false;
+    LLVMValueRef thread = LLVMGetNamedGlobal(module->llvm, "cilc_thread");
+    if (thread && module->graph->image->is_library) LLVMSetThreadLocalMode(thread, LLVMInitialExecTLSModel);
+    return true;
+}
+
 bool runtime_declare(Module *module) {
-    if (!module_link_text(module, declarations)) return false;
+    if (!link_interface(module, declarations)) return false;
     LLVMDeleteGlobal(LLVMGetNamedGlobal(module->llvm, ANCHOR));
     return true;
 }
 
 bool runtime_define_fast_paths(Module *module) {
-    return module_link_text(module, fast_paths);
+    return link_interface(module, fast_paths);
 }
 
 LLVMValueRef runtime_function(Module *module, const char *name) {

@@ -47,7 +47,8 @@ static void count_call(Instrumenter *instrumenter, IrBuilder *builder, const IrV
 
 static void count_entry(Instrumenter *instrumenter, IrBuilder *builder, const Symbol *counters) {
     size_t run_main = offsetof(CilcProgram, run_main) / sizeof(void *);
-    if (builder->function->symbol == world_exports(instrumenter->world)[run_main])
+    const Symbol *symbol = builder->function->symbol; // A library starts in a native entry.
+    if (symbol == world_exports(instrumenter->world)[run_main] || symbol->kind == SYMBOL_NATIVE_ENTRY)
         call_runtime(instrumenter, builder, "cilc_profile_start",
                      IR_LIST(ir_symbol(builder, IR_PTR, descriptor(instrumenter), 0)));
     increment(builder, ir_symbol(builder, IR_PTR, counters, 0));

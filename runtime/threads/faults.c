@@ -10,6 +10,7 @@
 
 #include "runtime/exceptions/report.h"
 #include "runtime/fatal.h"
+#include "runtime/threads/mutator.h"
 #include "runtime/threads/thread.h"
 
 // Frames are probed page by page, so an overflow touches memory close to the stack pointer.
@@ -48,11 +49,50 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
     abort();
 }
 
-void cilc_faults_initialize(void) {
-    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+static void install(void (*handler)(int, siginfo_t *, void *)) {
+    struct sigaction action = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     sigfillset(&action.sa_mask);
     sigdelset(&action.sa_mask, SIGSEGV);
     sigdelset(&action.sa_mask, SIGBUS);
     sigaction(SIGSEGV, &action, NULL);
     sigaction(SIGBUS, &action, NULL);
+}
+
+void cilc_faults_initialize(void) {
+    install(on_fault);
+}
+
+static struct sigaction host_segv, host_bus;
+
+// Does what the kernel would have done with the host's action.
+static void pass_to_host(int signal, siginfo_t *info, ucontext_t *context) {
+    struct sigaction *host = signal == SIGSEGV ? &host_segv : &host_bus, action = *host;
+    bool was_sent = info->si_code <= 0;
+    if (action.sa_handler == SIG_IGN && was_sent) return;
+    if (action.sa_handler == SIG_IGN || action.sa_handler == SIG_DFL) {
+        sigaction(signal, &action, NULL); // A real fault comes again on return.
+        if (was_sent) (void)raise(signal);
+        return;
+    }
+    if (action.sa_flags & SA_RESETHAND) host->sa_handler = SIG_DFL;
+    if (!(action.sa_flags & SA_NODEFER)) sigaddset(&action.sa_mask, signal);
+    sigorset(&action.sa_mask, &action.sa_mask, &context->uc_sigmask);
+    pthread_sigmask(SIG_SETMASK, &action.sa_mask, NULL);
+    if (action.sa_flags & SA_SIGINFO)
+        action.sa_sigaction(signal, info, context);
+    else
+        action.sa_handler(signal);
+}
+
+static void on_fault_as_guest(int signal, siginfo_t *info, void *context) {
+    if (info->si_code > 0 && cilc_mutator.block && cilc_mutator.stopped_at == 0)
+        on_fault(signal, info, context);
+    else
+        pass_to_host(signal, info, context);
+}
+
+void cilc_faults_initialize_as_guest(void) {
+    sigaction(SIGSEGV, NULL, &host_segv);
+    sigaction(SIGBUS, NULL, &host_bus);
+    install(on_fault_as_guest);
 }

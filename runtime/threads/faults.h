@@ -2,3 +2,6 @@
 #pragma once
 
 void cilc_faults_initialize(void);
+
+// The same in a library, where a fault outside its managed code goes to the handler that was there before.
+void cilc_faults_initialize_as_guest(void);

@@ -152,12 +152,21 @@ bool cilc_start_helper(void *(*entry)(void *), void *argument) {
     return started;
 }
 
-void cilc_runtime_initialize(void) {
-    cilc_suspension_initialize();
-    cilc_faults_initialize();
+static void initialize(int stop_signal) {
+    cilc_suspension_initialize(stop_signal);
     pthread_key_create(&exit_key, end_adopted_thread);
     cilc_collector_initialize();
+}
+
+void cilc_runtime_initialize(void) {
+    cilc_faults_initialize();
+    initialize(SIGRTMIN);
     adopt_current_thread(0);
+}
+
+void cilc_runtime_initialize_as_guest(int stop_signal) {
+    cilc_faults_initialize_as_guest();
+    initialize(stop_signal);
 }
 
 // As on .NET, a thread that joins the main one goes on once Main has returned.

@@ -17,7 +17,6 @@
 #include "runtime/gc/heap.h"
 #include "runtime/threads/thread.h"
 
-#define STOP_SIGNAL SIGRTMIN
 #define LARGEST_MAIN_STACK ((rlim_t)1 << 32)
 enum { PAGE = 4096, SIGNAL_STACK_SIZE = 64 << 10, STATICS_ALIGNMENT = 64, SPINS_BEFORE_SLEEP = 48 };
 enum { POLL_INTERVAL = 200 * MICROSECOND, POLLS_PER_SIGNAL = 50 };
@@ -28,6 +27,7 @@ enum { SUFFICIENT_STACK = 128 << 10 };
 _Thread_local CilcThreadBlock cilc_thread;
 _Thread_local Mutator cilc_mutator;
 uint32_t cilc_stop_requested;
+int cilc_stop_signal; // Debuggers read it.
 struct MutatorList cilc_mutators;
 
 static uint32_t arrivals; // Changes when a thread has stopped.
@@ -94,11 +94,12 @@ static void on_stop_signal(int signal) {
     }
 }
 
-void cilc_suspension_initialize(void) {
+void cilc_suspension_initialize(int signal) {
+    cilc_stop_signal = signal;
     cilc_process_barrier_initialize();
     struct sigaction action = {.sa_handler = on_stop_signal, .sa_flags = SA_RESTART};
     sigfillset(&action.sa_mask);
-    sigaction(STOP_SIGNAL, &action, NULL);
+    sigaction(cilc_stop_signal, &action, NULL);
 }
 
 // Notes the threads that have stopped since the last call, and says whether all have.
@@ -109,7 +110,7 @@ static bool gather(bool signal_the_rest) {
         if (mutator->scan_from == 0) mutator->scan_from = __atomic_load_n(&mutator->stopped_at, __ATOMIC_ACQUIRE);
         if (mutator->scan_from != 0) continue;
         all_stopped = false;
-        if (signal_the_rest) pthread_kill(mutator->handle, STOP_SIGNAL);
+        if (signal_the_rest) pthread_kill(mutator->handle, cilc_stop_signal);
     }
     return all_stopped;
 }
@@ -178,7 +179,7 @@ static void prepare_signals(Mutator *self) {
     }
     sigset_t needed;
     sigemptyset(&needed);
-    sigaddset(&needed, STOP_SIGNAL);
+    sigaddset(&needed, cilc_stop_signal);
     sigaddset(&needed, SIGSEGV);
     pthread_sigmask(SIG_UNBLOCK, &needed, NULL);
 }

@@ -51,7 +51,8 @@ extern uint32_t cilc_stop_requested __attribute__((visibility("hidden")));
 // Guarded by the heap lock.
 extern LIST_HEAD(MutatorList, Mutator) cilc_mutators __attribute__((visibility("hidden")));
 
-void cilc_suspension_initialize(void);
+// Threads will be stopped with that signal.
+void cilc_suspension_initialize(int signal);
 
 // Makes the calling thread known to the collector, which will scan its stack up to `scan_to`, or all of it for 0.
 // The thread is managed afterwards.

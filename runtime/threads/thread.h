@@ -6,6 +6,9 @@
 // Reserves the heap, attaches the calling thread as a managed one and installs the signal handlers. Call it once.
 void cilc_runtime_initialize(void);
 
+// The same in a library. It attaches no thread, and leaves the host's fault handlers working.
+void cilc_runtime_initialize_as_guest(int stop_signal);
+
 // Returns when every foreground thread but the caller has ended. The caller is running managed code.
 void cilc_wait_for_foreground_threads(void);
 
