@@ -46,12 +46,13 @@ cilc_add_library(cilc_metadata metadata)
 target_link_libraries(cilc_metadata PUBLIC Threads::Threads PkgConfig::ZLIB)
 
 # Free of LLVM, so that compiled programs can link it.
-cilc_add_library(cilc_import compiler/ir compiler/import)
+cilc_add_library(cilc_import compiler/ir compiler/import compiler/data)
 target_link_libraries(cilc_import PUBLIC cilc_metadata m)
 
 cilc_add_library(cilc_compiler compiler/evaluate compiler/analysis compiler/image compiler/llvm compiler/trace
                  compiler/profile compiler/driver)
-target_link_libraries(cilc_compiler PUBLIC cilc_import cilc_llvm PkgConfig::ELFUTILS PkgConfig::JANSSON)
+target_link_libraries(cilc_compiler PUBLIC cilc_import cilc_llvm PkgConfig::ELFUTILS PkgConfig::JANSSON
+                      PkgConfig::LIBXML)
 configure_file(cmake/configuration.h.in generated/configuration.h @ONLY)
 target_include_directories(cilc_compiler PUBLIC "${PROJECT_BINARY_DIR}/generated")
 include(cmake/BackendDigest.cmake)
@@ -61,8 +62,8 @@ target_link_libraries(cilc PRIVATE cilc_compiler)
 set_target_properties(cilc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 # The runtime goes into users' programs, so it is optimised in every build type. It must start on any x86-64 to say
-# that the processor is too old.
-cilc_add_library(cilc_runtime runtime)
+# that the processor is too old. Only a program that reflects links the members that it shares with the compiler.
+cilc_add_library(cilc_runtime runtime metadata compiler/ir compiler/import compiler/data compiler/jit)
 target_compile_options(cilc_runtime PRIVATE -O2 -g -march=x86-64 -fPIC -fvisibility=hidden -ffunction-sections
                        -fdata-sections -fasynchronous-unwind-tables -fno-strict-aliasing)
 target_link_libraries(cilc_runtime PUBLIC Threads::Threads m)

@@ -93,6 +93,7 @@ static void withdraw(Assumptions *assumptions, FactKind kind, const void *subjec
 
 // False if the fact no longer holds.
 static bool rely_on(Scan *scan, FactKind kind, const void *subject) {
+    if (scan->assumptions->client.is_open) return false;
     Fact *fact = fact_of(scan->assumptions, kind, subject);
     if (fact->is_withdrawn) return false;
     if (!fact->readers.count || fact->readers.items[fact->readers.count - 1] != scan->record)
@@ -106,7 +107,7 @@ void assumptions_expose(Assumptions *assumptions, const Symbol *symbol) {
 
 bool assumptions_is_exposed(const Assumptions *assumptions, const Symbol *symbol) {
     const Fact *fact = map_get(&assumptions->facts, MAP_KEY(symbol, FACT_UNEXPOSED));
-    return fact && fact->is_withdrawn;
+    return assumptions->client.is_open || (fact && fact->is_withdrawn);
 }
 
 void assumptions_admit_instance(Assumptions *assumptions, Type *tested) {

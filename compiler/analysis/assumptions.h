@@ -19,6 +19,7 @@ typedef struct {
     void *context;
     void (*visit)(void *context, const IrValue *instruction); // Once for each, when it is found to be live.
     void (*revisit)(void *context, const Symbol *function);   // Asks for another assumptions_scan, later.
+    bool is_open; // Code that is made at run time may contradict anything, so nothing is assumed.
 } AssumptionsClient;
 
 Assumptions *assumptions_create(const AssumptionsClient *client);

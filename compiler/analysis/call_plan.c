@@ -23,9 +23,7 @@ static void add_guard(CallPlan *plan, Receiver receiver) {
     plan->guards[place] = receiver;
 }
 
-CallPlan plan_virtual_call(const World *world, Method *method) {
-    Receivers receivers = world_receivers(world, method);
-    if (!receivers.is_complete) return (CallPlan){0};
+static CallPlan plan_row(Receivers receivers, Method *method) {
     uint32_t limit = method->owner->assembly->is_framework ? MAX_FRAMEWORK_GUARDS : MAX_GUARDS;
     CallPlan plan = {.otherwise = commonest_target(receivers)};
     EACH (receiver, receivers) {
@@ -33,6 +31,24 @@ CallPlan plan_virtual_call(const World *world, Method *method) {
         if (plan.guard_count == limit) return (CallPlan){0};
         add_guard(&plan, *receiver);
     }
+    return plan;
+}
+
+CallPlan plan_virtual_call(const World *world, Method *method) {
+    Receivers receivers = world_receivers(world, method);
+    return receivers.is_complete ? plan_row(receivers, method) : (CallPlan){0};
+}
+
+// The row of a closed world, but with a test for its last target too.
+static CallPlan plan_open_row(Receivers receivers, Method *method) {
+    CallPlan plan = plan_row(receivers, method);
+    const Symbol *last = plan.otherwise;
+    plan.otherwise = NULL;
+    if (receivers.count - plan.guard_count > MAX_OPEN_GUARDS)
+        plan.likely = last;
+    else
+        EACH (receiver, receivers)
+            if (receiver->target == last) add_guard(&plan, *receiver);
     return plan;
 }
 
@@ -51,7 +67,7 @@ static bool is_small_leaf(const IrFunction *function) {
 
 // Leaves go first in a row, in the order that they had.
 static void put_leaves_first(CallPlan *plan, Importer *importer) {
-    CallPlan sorted = {.otherwise = plan->otherwise};
+    CallPlan sorted = {.otherwise = plan->otherwise, .likely = plan->likely};
     for (int wants_leaf = 1; wants_leaf >= 0; wants_leaf--)
         for (uint32_t i = 0; i < plan->guard_count; i++)
             if (is_small_leaf(import_function(importer, plan->guards[i].target)) == wants_leaf)
@@ -63,8 +79,11 @@ static void put_leaves_first(CallPlan *plan, Importer *importer) {
 // With many leaves, none is likely.
 void guess_receivers(CallPlan *plan, const World *world, Importer *importer, Method *method) {
     Receivers receivers = world_receivers(world, method);
+    if (world_is_open(world)) *plan = plan_open_row(receivers, method);
     put_leaves_first(plan, importer);
-    if (plan->otherwise || method->owner->assembly->is_framework || receivers.count > MAX_GUESSED_AMONG) return;
+    if (plan->otherwise || plan->likely || plan->guard_count || method->owner->assembly->is_framework ||
+        receivers.count > MAX_GUESSED_AMONG)
+        return;
     EACH (receiver, receivers) {
         if (!is_small_leaf(import_function(importer, receiver->target))) continue;
         if (plan->guard_count == MAX_LEAF_GUESSES) {

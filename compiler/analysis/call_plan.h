@@ -2,13 +2,15 @@
 #pragma once
 #include "compiler/analysis/world.h"
 
-enum { MAX_GUARDS = 7, MAX_OBSERVED_GUARDS = 12 };
+enum { MAX_GUARDS = 7, MAX_OBSERVED_GUARDS = 12, MAX_OPEN_GUARDS = 2 };
+enum { MAX_ROW = MAX_GUARDS + MAX_OBSERVED_GUARDS + MAX_OPEN_GUARDS };
 
 typedef struct {
-    Receiver guards[MAX_GUARDS + MAX_OBSERVED_GUARDS]; // Tried in order. Those with the same target are neighbours.
+    Receiver guards[MAX_ROW]; // Tried in order. Those with the same target are neighbours.
     uint32_t guard_count;
-    const Symbol *otherwise; // What all other classes run. NULL when they need a vtable or dispatch map.
-    uint64_t calls, hits[MAX_GUARDS + MAX_OBSERVED_GUARDS]; // From a profile, or else 0.
+    const Symbol *otherwise;       // What all other classes run. NULL when they need a vtable or dispatch map.
+    const Symbol *likely;          // Or else what they probably run: it is compared with the code that dispatch finds.
+    uint64_t calls, hits[MAX_ROW]; // From a profile, or else 0.
 } CallPlan;
 
 // `otherwise`, and the guards that go with it, depend on the method alone, so tables can leave the method out.

@@ -15,6 +15,8 @@
 struct Compilation {
     Arena arena;
     CompilationOptions options;
+    ImporterOptions program;
+    RootOptions roots;
     SymbolTable *symbols;
     Evaluator *evaluator;
     Importer *importer;
@@ -69,6 +71,7 @@ static void dump_function(const Compilation *compilation, const IrFunction *func
 static IrFunction *finish_function(void *context, const Symbol *symbol) {
     Compilation *compilation = context;
     IrFunction *function = import_function(compilation->importer, symbol);
+    if (world_is_spare(compilation->world, symbol)) function->flags |= IR_FUNCTION_COLD;
     if (compilation->options.profile) profile_annotate(compilation->options.profile, function);
     if (compilation->options.ir_dump) dump_function(compilation, function);
     if (compilation->options.generates_profile) instrument_function(&compilation->instrumenter, function);
@@ -80,7 +83,7 @@ static IrFunction *finish_function(void *context, const Symbol *symbol) {
     return function;
 }
 
-static bool compile(Compilation *compilation, Failure *failure) {
+static bool analyze(Compilation *compilation, bool has_metadata, Failure *failure) {
     const CompilationOptions *options = &compilation->options;
     ImporterOptions program = {.types = options->types,
                                .symbols = compilation->symbols,
@@ -88,19 +91,57 @@ static bool compile(Compilation *compilation, Failure *failure) {
                                .entry_point = options->entry_point,
                                .exports = options->exports,
                                .settings = with_defaults(&compilation->arena, options->settings),
+                               .has_metadata = has_metadata,
+                               .allows_jit = options->reflection.allows_jit,
                                .cpu_level = options->cpu_level};
     compilation->evaluator = evaluator_create(&program, failure);
     if (!compilation->evaluator) return false;
     if (options->debug) program.debugging = options->optimize ? DEBUGGING_NOTES : DEBUGGING_STEPS;
     program.build_time = evaluator_values(compilation->evaluator);
+    compilation->program = program;
     compilation->importer = importer_create(&program, failure);
     if (compilation->importer)
-        compilation->world = world_analyze(compilation->importer, compilation->evaluator, &program, failure);
-    if (!compilation->world) return false;
+        compilation->world = world_analyze(compilation->importer, compilation->evaluator, &compilation->program,
+                                           &compilation->roots, failure);
+    return compilation->world;
+}
+
+static void forget_analysis(Compilation *compilation) {
+    if (compilation->world) world_destroy(compilation->world);
+    if (compilation->importer) importer_destroy(compilation->importer);
+    if (compilation->evaluator) evaluator_destroy(compilation->evaluator);
+    compilation->world = NULL;
+    compilation->importer = NULL;
+    compilation->evaluator = NULL;
+}
+
+static void dump_need_for_metadata(const Compilation *compilation) {
+    const char *reason = "needs metadata";
+    for (const Symbol *symbol = world_need_for_metadata(compilation->world); symbol;) {
+        fprintf(compilation->options.ir_dump, "# \"%s\" %s\n", symbol->name, reason);
+        symbol = world_cause(compilation->world, symbol, &reason);
+    }
+}
+
+// The first analysis takes the world to be closed. What it found is of no use if it was not.
+static bool analyze_in_right_tier(Compilation *compilation, Failure *failure) {
+    const ReflectionOptions *reflection = &compilation->options.reflection;
+    if (!analyze(compilation, false, failure)) return false;
+    if (!world_need_for_metadata(compilation->world)) return true;
+    if (compilation->options.ir_dump) dump_need_for_metadata(compilation);
+    forget_analysis(compilation);
+    return (!reflection->find_roots || reflection->find_roots(reflection->context, &compilation->roots, failure)) &&
+           analyze(compilation, true, failure);
+}
+
+static bool compile(Compilation *compilation, Failure *failure) {
+    const CompilationOptions *options = &compilation->options;
+    if (!analyze_in_right_tier(compilation, failure)) return false;
     compilation->instrumenter =
         (Instrumenter){.arena = &compilation->arena, .symbols = compilation->symbols, .world = compilation->world};
     compilation->image = build_image(&(ImageSources){.arena = &compilation->arena,
-                                                     .program = &program,
+                                                     .program = &compilation->program,
+                                                     .framework = options->reflection.framework,
                                                      .importer = compilation->importer,
                                                      .evaluator = compilation->evaluator,
                                                      .world = compilation->world,
@@ -125,9 +166,7 @@ const ProgramImage *compilation_image(const Compilation *compilation) {
 }
 
 void compilation_destroy(Compilation *compilation) {
-    if (compilation->world) world_destroy(compilation->world);
-    if (compilation->importer) importer_destroy(compilation->importer);
-    if (compilation->evaluator) evaluator_destroy(compilation->evaluator);
+    forget_analysis(compilation);
     symbol_table_destroy(compilation->symbols);
     arena_release(&compilation->arena);
     free(compilation);

@@ -2,11 +2,23 @@
 #pragma once
 #include <stdio.h>
 
+#include "compiler/analysis/roots.h"
+#include "compiler/image/embed.h"
 #include "compiler/image/program_image.h"
 #include "compiler/profile/profile.h"
 #include "runtime/abi/program.h"
 
 typedef VEC(CilcSetting) SettingList;
+
+// What matters only to a program that needs metadata.
+typedef struct {
+    NameList framework; // The names of all its assemblies.
+    bool allows_jit;
+
+    // Opens the rest of the application and reads its hints. It is called only if they are needed.
+    bool (*find_roots)(void *context, RootOptions *roots, Failure *failure);
+    void *context;
+} ReflectionOptions;
 
 typedef struct {
     TypeSystem *types;
@@ -17,6 +29,7 @@ typedef struct {
     uint32_t cpu_level;   // 2 or 3.
     bool optimize;
     bool generates_profile;
+    ReflectionOptions reflection;
     bool debug;
     const Profile *profile; // To apply, or NULL. It must outlive the image.
     FILE *ir_dump;          // If set, receives each function's IR.

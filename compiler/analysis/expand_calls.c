@@ -92,7 +92,7 @@ bool expand_guarded_call(Expansion *expansion, const IrValue *call, const IrValu
     if (call->observed)
         guard_observed_targets(&plan, call->observed, candidates_for(expansion->expander->world, target),
                                expansion->expander->symbols);
-    if (!plan.guard_count) return false;
+    if (!plan.guard_count && !plan.likely) return false;
 
     IrSlot **slots = expansion->result_slots[call->id] = ARENA_ARRAY(&expansion->scratch, IrSlot *, IR_MAX_RESULTS);
     for (uint32_t i = 0; i < call->signature->result_count; i++)
@@ -115,6 +115,12 @@ bool expand_guarded_call(Expansion *expansion, const IrValue *call, const IrValu
     IrValue *rest = plan.otherwise ? ir_symbol(builder, IR_PTR, plan.otherwise, 0)
                     : is_delegate  ? subject
                                    : dispatch(expansion, target->operands[0], target->callee);
+    if (plan.likely) {
+        IrValue *likely = ir_symbol(builder, IR_PTR, plan.likely, 0);
+        IrBlock *next = begin_if(builder, ir_compare(builder, IR_EQ, rest, likely));
+        call_and_keep_results(expansion, call, likely, after);
+        ir_start_block(builder, next);
+    }
     call_and_keep_results(expansion, call, rest, after);
     ir_start_block(builder, after);
     return true;

@@ -18,6 +18,7 @@ enum { NESTED_GENERIC_VIRTUAL = 3, MAX_NESTED_GENERIC_VIRTUALS = 256 };
 typedef struct {
     const Symbol *symbol, *cause;
     const char *reason;
+    bool is_spare;
 } Edge;
 
 typedef VEC(Receiver) ReceiverList;
@@ -66,6 +67,11 @@ struct World {
     VEC(const Symbol *) exports;
     bool features[FEATURE_COUNT];
     const Symbol *current;
+
+    Roots *roots; // Only an open world has them.
+    VEC(Method *) virtual_calls;
+    const Symbol *need_for_metadata;
+    bool is_open, allows_jit, reaches_spares;
 };
 
 static TypeUse *use_of(World *world, Type *type) {
@@ -82,7 +88,7 @@ static TypeUse *use_of(World *world, Type *type) {
 static void enqueue(World *world, const Symbol *symbol, const Symbol *cause, const char *reason) {
     if (map_get(&world->edges, MAP_KEY(symbol, 0))) return;
     map_put(&world->arena, &world->edges, MAP_KEY(symbol, 0),
-            arena_copy(&world->arena, &(Edge){symbol, cause, reason}, sizeof(Edge)));
+            arena_copy(&world->arena, &(Edge){symbol, cause, reason, world->reaches_spares}, sizeof(Edge)));
     VEC_PUSH(&world->arena, world->queue, symbol);
 }
 
@@ -141,7 +147,8 @@ static bool within_generic_virtual_budget(World *world, const Symbol *target) {
 static void add_entry(World *world, Type *holder, Type *class, VirtualCall *call) {
     const Symbol *target = import_dispatch_target(world->importer, class, call->method);
     if (call->method->arguments.count && !within_generic_virtual_budget(world, target)) {
-        call->has_unlisted_receivers = true; // With no entry, the call throws.
+        call->has_unlisted_receivers = true; // With no entry, the call goes to the JIT, or throws.
+        if (world->allows_jit && !world->is_open) world->need_for_metadata = call->caller;
         return;
     }
     if (holder == class) VEC_PUSH(&world->arena, call->receivers, (Receiver){class, target});
@@ -193,6 +200,7 @@ static void call_virtually(World *world, Method *method) {
     VirtualCall *call =
         arena_copy(&world->arena, &(VirtualCall){.method = method, .caller = world->current}, sizeof *call);
     map_put(&world->arena, &world->calls, MAP_KEY(method, 0), call);
+    VEC_PUSH(&world->arena, world->virtual_calls, method);
     TypeUse *owner = test_type(world, method->owner);
     VEC_PUSH(&world->arena, owner->calls, call);
     EACH (class, owner->instances) add_entry(world, *class, *class, call);
@@ -283,7 +291,7 @@ static void note_named_type(World *world, Type *type) {
 }
 
 static void enable(World *world, Feature feature) {
-    if (world->features[feature]) return;
+    if (world->features[feature] || (world->is_open && world->allows_jit)) return;
     world->features[feature] = true;
     EACH (use, world->reflected) visit_reflected(world, (*use)->type);
     if (feature != FEATURE_NEW_ARRAY_TYPES) return;
@@ -394,8 +402,36 @@ static void visit_contents(World *world, const DataObject *contents) {
     }
 }
 
+// The JIT may use any static of a type, and cannot run its constructor a second time to get one.
+static void reach_evaluated_statics(World *world, const Symbol *symbol) {
+    Type *owner = symbol->field->owner;
+    if (!evaluator_contents(world->evaluator, symbol) || !map_add(&world->arena, &world->uses, MAP_KEY(owner, 1)))
+        return;
+    FieldList fields = type_fields(owner);
+    EACH (field, fields) {
+        const Symbol *sibling =
+            (*field)->flags & FIELD_STATIC ? symbol_of_field(world->symbols, SYMBOL_STATIC, *field) : NULL;
+        if (sibling && evaluator_contents(world->evaluator, sibling)) reach(world, sibling, "is initialized with");
+    }
+}
+
+static bool needs_metadata(const Symbol *symbol) {
+    return symbol->kind == SYMBOL_EXTERNAL && strncmp(symbol->name, "cilc_reflect_", strlen("cilc_reflect_")) == 0;
+}
+
+static void visit_for_reflection(World *world, const Symbol *symbol) {
+    if (!world->is_open) {
+        if (needs_metadata(symbol)) world->need_for_metadata = symbol;
+        return;
+    }
+    if (symbol->kind == SYMBOL_STATIC || symbol->kind == SYMBOL_OBJECT) reach_evaluated_statics(world, symbol);
+    const char *reason;
+    roots_note(world->roots, symbol, world_cause(world, symbol, &reason));
+}
+
 static void visit_symbol(World *world, const Symbol *symbol) {
     world->current = symbol;
+    visit_for_reflection(world, symbol);
     if (symbol_is_code(symbol)) visit_function(world, symbol);
     switch (symbol->kind) {
     case SYMBOL_METHOD_TABLE: visit_table(world, symbol->type); break;
@@ -440,7 +476,22 @@ static bool reach_roots(World *world, Assembly *overlay, Failure *failure) {
     return true;
 }
 
-static bool takes_new_arrays(const World *world, Type *type) {
+static void reach_for_reflection(void *world, const Symbol *symbol) {
+    reach(world, symbol, "may reflect on");
+}
+
+static void construct_for_reflection(void *world, Type *type) {
+    construct(world, type);
+}
+
+static void open_world(World *world, const ImporterOptions *options, const RootOptions *roots) {
+    construct(world, known_type(world->types, KNOWN_ARRAY));
+    world->roots = roots_create(&(RootsClient){&world->arena, world->importer, options, roots, world,
+                                               reach_for_reflection, construct_for_reflection});
+}
+
+static bool takes_new_classes(const World *world, Type *type) {
+    if (world->is_open) return !table_is_exact(type);
     return world->features[FEATURE_NEW_ARRAY_TYPES] && !table_is_exact(type) &&
            (type_is_array(type) || type_is_array_interface(type) ||
             type_can_cast(known_type(world->types, KNOWN_ARRAY), type));
@@ -450,7 +501,7 @@ static void assign_cast_bits(World *world) {
     enum { MAX_COMPARED_CLASSES = 3 };
     uint32_t count = 0;
     EACH (target, world->cast_targets) {
-        bool needs_bit = (*target)->instances.count > MAX_COMPARED_CLASSES || takes_new_arrays(world, (*target)->type);
+        bool needs_bit = (*target)->instances.count > MAX_COMPARED_CLASSES || takes_new_classes(world, (*target)->type);
         (*target)->cast_bit = needs_bit ? count++ : NO_CAST_BIT;
     }
     uint32_t size = count / 8 + 1;
@@ -466,26 +517,44 @@ static void assign_cast_bits(World *world) {
     }
 }
 
-World *world_analyze(Importer *importer, Evaluator *evaluator, const ImporterOptions *options, Failure *failure) {
+// Breadth first, so that the budgets are spent on the shallowest instantiations.
+static void reach_everything(World *world) {
+    for (uint32_t symbols = 0, classes = 0; !world->need_for_metadata;) {
+        if (classes < world->to_construct.count) {
+            visit_constructed(world, world->to_construct.items[classes++]);
+        } else if (symbols < world->queue.count) {
+            visit_symbol(world, world->queue.items[symbols++]);
+        } else if (world->is_open && !world->reaches_spares) {
+            world->reaches_spares = true;
+            world->current = NULL;
+            roots_add_spare(world->roots);
+        } else {
+            return;
+        }
+    }
+}
+
+World *world_analyze(Importer *importer, Evaluator *evaluator, const ImporterOptions *options, const RootOptions *roots,
+                     Failure *failure) {
     World *world = calloc(1, sizeof *world);
     if (!world) abort();
-    *world =
-        (World){.importer = importer, .evaluator = evaluator, .types = options->types, .symbols = options->symbols};
-    world->assumptions = assumptions_create(
-        &(AssumptionsClient){&world->arena, world->symbols, evaluator, world, visit_instruction, revisit_function});
+    *world = (World){.importer = importer,
+                     .evaluator = evaluator,
+                     .types = options->types,
+                     .symbols = options->symbols,
+                     .is_open = options->has_metadata,
+                     .allows_jit = options->allows_jit};
+    world->assumptions = assumptions_create(&(AssumptionsClient){&world->arena, world->symbols, evaluator, world,
+                                                                 visit_instruction, revisit_function, world->is_open});
     if (!reach_roots(world, options->overlay, failure)) {
         world_destroy(world);
         return NULL;
     }
     EACH (method, options->exports)
         reach(world, symbol_of_method(world->symbols, SYMBOL_NATIVE_ENTRY, *method), "is exported");
-    // Breadth first, so that the budgets are spent on the shallowest instantiations.
-    for (uint32_t symbols = 0, classes = 0; symbols < world->queue.count || classes < world->to_construct.count;) {
-        if (classes < world->to_construct.count)
-            visit_constructed(world, world->to_construct.items[classes++]);
-        else
-            visit_symbol(world, world->queue.items[symbols++]);
-    }
+    if (world->is_open) open_world(world, options, roots);
+    reach_everything(world);
+    if (world->need_for_metadata) return world;
     assumptions_apply(world->assumptions);
     assign_cast_bits(world);
     return world;
@@ -500,6 +569,27 @@ const Symbol *world_cause(const World *world, const Symbol *symbol, const char *
     const Edge *edge = map_get(&world->edges, MAP_KEY(symbol, 0));
     *reason = edge ? edge->reason : NULL;
     return edge ? edge->cause : NULL;
+}
+
+const Symbol *world_need_for_metadata(const World *world) {
+    return world->need_for_metadata;
+}
+
+bool world_is_open(const World *world) {
+    return world->is_open;
+}
+
+bool world_is_spare(const World *world, const Symbol *symbol) {
+    const Edge *edge = map_get(&world->edges, MAP_KEY(symbol, 0));
+    return edge && edge->is_spare;
+}
+
+ReachedSymbols world_reached(const World *world) {
+    return (ReachedSymbols){world->queue.items, world->queue.count};
+}
+
+MethodList world_virtual_calls(const World *world) {
+    return (MethodList){world->virtual_calls.items, world->virtual_calls.count};
 }
 
 const Symbol *const *world_exports(const World *world) {
@@ -531,10 +621,11 @@ bool world_runs_static_constructors_by_handle(const World *world) {
 CastTest world_cast_test(const World *world, Type *type) {
     const TypeUse *use = find_use(world, type);
     // CoreLib can box a value type that nothing constructs.
-    TypeList classes = table_is_exact(type) && (use->is_constructed || type_is_value_type(type) || type_is_array(type))
+    TypeList classes = table_is_exact(type) && (use->is_constructed || world->is_open || type_is_value_type(type) ||
+                                                type_is_array(type))
                            ? (TypeList){&use->type, 1}
                            : (TypeList){use->instances.items, use->instances.count};
-    return (CastTest){classes, !takes_new_arrays(world, type), use->is_cast_target ? use->cast_bit : NO_CAST_BIT};
+    return (CastTest){classes, !takes_new_classes(world, type), use->is_cast_target ? use->cast_bit : NO_CAST_BIT};
 }
 
 Bytes world_cast_bits(const World *world, Type *class) {
@@ -546,7 +637,7 @@ Receivers world_receivers(const World *world, Method *method) {
     const VirtualCall *call = map_get(&world->calls, MAP_KEY(method, 0));
     if (!call) return (Receivers){0};
     return (Receivers){call->receivers.items, call->receivers.count,
-                       !call->has_unlisted_receivers && !takes_new_arrays(world, method->owner)};
+                       !call->has_unlisted_receivers && !world->is_open && !takes_new_classes(world, method->owner)};
 }
 
 Receivers world_bound_functions(const World *world, Type *delegate, int32_t offset) {

@@ -2,13 +2,32 @@
 //
 // Every closed-world fact comes through this interface, so that an open world has one place to withhold them.
 #pragma once
+#include "compiler/analysis/roots.h"
 #include "compiler/evaluate/evaluator.h"
 
 typedef struct World World;
 
 // Reaches the runtime's exports and all that follows from them.
-World *world_analyze(Importer *importer, Evaluator *evaluator, const ImporterOptions *options, Failure *failure);
+World *world_analyze(Importer *importer, Evaluator *evaluator, const ImporterOptions *options, const RootOptions *roots,
+                     Failure *failure);
 void world_destroy(World *world);
+
+// What showed that the program needs metadata, or NULL. The analysis stopped there, and must be done again with it.
+const Symbol *world_need_for_metadata(const World *world);
+
+// A program with metadata can construct any class, call any method and write any static.
+bool world_is_open(const World *world);
+
+// Whether only a root that is unlikely to be used leads to it.
+bool world_is_spare(const World *world, const Symbol *symbol);
+
+typedef struct {
+    const Symbol *const *items;
+    uint32_t count;
+} ReachedSymbols;
+
+ReachedSymbols world_reached(const World *world); // Some more than once.
+MethodList world_virtual_calls(const World *world);
 
 // The symbol that first led to this one, and how. NULL for a root, and for what is not reachable.
 const Symbol *world_cause(const World *world, const Symbol *symbol, const char **reason);

@@ -10,6 +10,7 @@ typedef struct {
     const char *folder;
     Arena *arena;
     AssetList *assets;
+    bool is_project;
 } Reader;
 
 static void add_asset(Reader *reader, const char *relative_path, const json_t *properties) {
@@ -19,6 +20,7 @@ static void add_asset(Reader *reader, const char *relative_path, const json_t *p
         .path = arena_printf(reader->arena, "%s/%s", reader->folder, *local_path ? local_path : relative_path),
         .assembly_version = arena_printf(reader->arena, "%s", host_json_text(properties, "assemblyVersion")),
         .file_version = arena_printf(reader->arena, "%s", host_json_text(properties, "fileVersion")),
+        .is_project = reader->is_project,
     };
     VEC_PUSH(reader->arena, *reader->assets, asset);
 }
@@ -66,6 +68,7 @@ bool deps_file_read(const char *path, Arena *arena, AssetList *assets) {
     json_object_foreach(libraries, name, library) {
         // A self-contained program lists its own copy of the framework, which the overlay does not fit.
         const json_t *description = json_object_get(json_object_get(root, "libraries"), name);
+        reader.is_project = strcmp(host_json_text(description, "type"), "project") == 0;
         if (strcmp(host_json_text(description, "type"), "runtimepack") != 0) add_library(&reader, library);
     }
     json_decref(root);

@@ -7,6 +7,7 @@
 typedef struct {
     const char *path;
     const char *assembly_version, *file_version; // "" when the file does not say.
+    bool is_project;                             // Built with the program, not taken from a package.
 } Asset;
 
 typedef VEC(Asset) AssetList;

@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "compiler/driver/application.h"
 #include "compiler/driver/cache_settings.h"
 #include "compiler/driver/debug_file.h"
 #include "compiler/driver/depfile.h"
@@ -12,6 +13,7 @@
 #include "compiler/driver/program.h"
 #include "compiler/driver/progress.h"
 #include "compiler/driver/workspace.h"
+#include "compiler/trace/data_object.h"
 #include "compiler/trace/trace_table.h"
 
 typedef struct {
@@ -19,6 +21,7 @@ typedef struct {
     Arena arena;
     Installation installation;
     Program program;
+    Application application;
     Profile profile;
     const char *workspace;
     Compilation *compilation;
@@ -82,6 +85,7 @@ static bool prepare(Build *build) {
 }
 
 static bool analyse(Build *build) {
+    build->application = (Application){&build->program, build->options, &build->arena};
     CompilationOptions options = {
         .types = build->program.types,
         .overlay = build->program.overlay,
@@ -91,6 +95,7 @@ static bool analyse(Build *build) {
         .cpu_level = build->options->cpu_level,
         .optimize = build->options->optimize,
         .debug = build->options->debug,
+        .reflection = application_reflection(&build->application),
         .generates_profile = build->options->generates_profile,
         .profile = build->options->profile ? &build->profile : NULL,
         .ir_dump = build->options->dump_ir ? stdout : NULL,
@@ -114,6 +119,14 @@ static bool generate_code(Build *build) {
     const ProgramImage *image = compilation_image(build->compilation);
     return backend_compile(image, &options, &build->arena, &build->link.objects, &build->failure) ||
            report_failure(build);
+}
+
+static bool write_metadata(Build *build) {
+    Bytes metadata = compilation_image(build->compilation)->metadata;
+    if (!metadata.size) return true;
+    const char *path = arena_printf(&build->arena, "%s/metadata.o", build->workspace);
+    VEC_PUSH(&build->arena, build->link.objects, path);
+    return data_object_write(path, "cilc_metadata", metadata, &build->failure) || report_failure(build);
 }
 
 static bool lay_out_code(Build *build) {
@@ -148,6 +161,7 @@ static const struct {
     {"prepare", prepare},
     {"analyse", analyse},
     {"generate code", generate_code},
+    {"metadata", write_metadata},
     {"draft link", lay_out_code},
     {"trace table", write_trace_table},
     {"final link", write_outputs},

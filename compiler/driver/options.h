@@ -19,10 +19,12 @@ typedef struct {
     PathList properties; // For the SDK, as NAME=VALUE.
     const char *depfile;
     PathList other_inputs; // For the depfile.
-    const char *cpu;       // An LLVM processor name.
-    const char *profile;   // To apply, or NULL.
-    const char *header;    // Of a library.
-    const char *sysroot;   // Or NULL.
+    PathList root_assemblies, root_files, embedded_assemblies;
+    bool forbids_jit;
+    const char *cpu;     // An LLVM processor name.
+    const char *profile; // To apply, or NULL.
+    const char *header;  // Of a library.
+    const char *sysroot; // Or NULL.
     OutputKind kind;
     bool names_header; // Otherwise it has the default name.
     bool is_static, links_icu, links_openssl;

@@ -32,6 +32,7 @@ static void put(SearchPath *search, const char *name, AssemblyLocation location)
     map_put(search->arena, &search->locations, key_of_name(name), entry);
     VEC_PUSH(search->arena, search->entries, entry);
     VEC_PUSH(search->arena, search->files, location.path);
+    if (location.is_framework) VEC_PUSH(search->arena, search->framework_names, name);
 }
 
 AssemblyLocation search_path_locate(void *search, const char *name) {
@@ -67,7 +68,7 @@ static bool add_files(SearchPath *search, const char *folder, const char *extens
             const char *path = arena_printf(search->arena, "%s/%s", folder, entries[i]->d_name);
             const char *name = name_of_file(search, path);
             if (!search_path_locate(search, name).path && path_is_file(path))
-                put(search, name, (AssemblyLocation){path, is_framework});
+                put(search, name, (AssemblyLocation){.path = path, .is_framework = is_framework});
         }
         free(entries[i]);
     }

@@ -13,6 +13,7 @@ typedef struct {
     VEC(const char *) files; // Every file that a name stands for.
     VEC(SearchEntry *) entries;
     AssetList framework_assets;
+    VEC(const char *) framework_names;
 } SearchPath;
 
 // Comes before the others. Reports a folder that cannot be read, as search_path_add_folder does.

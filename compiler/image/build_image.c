@@ -1,12 +1,13 @@
 #include <stddef.h>
 
-#include "compiler/image/writer.h"
-#include "compiler/import/table_facts.h"
-#include "metadata/types/layout.h"
-#include "runtime/abi/metadata.h"
+#include "compiler/image/image_builder.h"
 
-static void add_function(ImageWriter *writer, const Symbol *symbol) {
-    IrFunction *function = writer->sources.function_of(writer->sources.context, symbol);
+// The room in each thread's block for the thread statics that the loader makes.
+enum { SPARE_THREAD_STATICS = 32 << 10 };
+
+static void add_function(ImageBuilder *builder, const Symbol *symbol) {
+    ImageWriter *writer = &builder->writer;
+    IrFunction *function = builder->sources.function_of(builder->sources.context, symbol);
     VEC_PUSH(writer->arena, writer->image.functions, function);
     EACH (region, function->regions)
         if ((*region)->selector) need_symbol(writer, (*region)->selector);
@@ -18,90 +19,39 @@ static void add_function(ImageWriter *writer, const Symbol *symbol) {
     }
 }
 
-static void write_string(ImageWriter *writer, const Symbol *symbol) {
-    Bytes text = symbol->bytes;
-    Data data = new_data(writer, symbol, DATA_OBJECT, offsetof(CilcString, chars) + text.size + sizeof(uint16_t));
-    CilcString *string = (CilcString *)data.bytes;
-    put_header(data, 0, known_type(writer->sources.program->types, KNOWN_STRING));
-    string->length = text.size / sizeof(uint16_t);
-    memcpy(string->chars, text.data, text.size);
-    VEC_PUSH(writer->arena, writer->strings, symbol);
-}
-
-static void write_text(ImageWriter *writer, const Symbol *symbol) {
-    Data data = new_data(writer, symbol, DATA_CONSTANT, (size_t)symbol->bytes.size + 1);
-    data.object->bytes = symbol->bytes.data;
-    data.object->alignment = 1;
-}
-
-static void write_static(ImageWriter *writer, const Symbol *symbol) {
-    Field *field = symbol->field;
-    Type *type = field_type(field);
-    DataObject *object = new_data(writer, symbol, type_has_references(type) ? DATA_ROOT : DATA_WRITABLE, 0).object;
-    object->size = type_size(type);
-    object->alignment = type_alignment(type);
-    object->bytes = NULL;
-    Bytes initial;
-    if (!(field->flags & FIELD_HAS_RVA) || !field_data(field, &initial, &(Failure){.kind = FAILURE_NONE})) return;
-    object->bytes = initial.data;
-    // Spans of any element type point straight at it.
-    if (object->alignment < sizeof(uint64_t)) object->alignment = sizeof(uint64_t);
-    if (field->flags & FIELD_INIT_ONLY) {
-        object->kind = DATA_CONSTANT;
-        return;
-    }
-    WritableData all = assembly_writable_data(field->owner->assembly);
-    if (all.first == field) object->size = all.bytes.size;
-}
-
-static void write_thread_static_offset(ImageWriter *writer, const Symbol *symbol) {
-    Type *type = field_type(symbol->field);
-    uint64_t offset = align_up(writer->thread_statics_size, type_alignment(type));
-    writer->thread_statics_size = offset + type_size(type);
-    memcpy(new_data(writer, symbol, DATA_CONSTANT, sizeof offset).bytes, &offset, sizeof offset);
-}
-
-static void write_class_init(ImageWriter *writer, const Symbol *symbol) {
-    Data data = new_data(writer, symbol, DATA_WRITABLE, sizeof(CilcClassInit));
-    Method *constructor = import_static_constructor(writer->sources.importer, symbol->type);
-    put_address(data, offsetof(CilcClassInit, run), symbol_of_method(writer->symbols, SYMBOL_METHOD, constructor), 0);
-    put_table(data, offsetof(CilcClassInit, table), symbol->type);
-}
-
-static bool write_evaluated(ImageWriter *writer, const Symbol *symbol) {
-    const DataObject *contents = evaluator_contents(writer->sources.evaluator, symbol);
+static bool write_evaluated(ImageBuilder *builder, const Symbol *symbol) {
+    ImageWriter *writer = &builder->writer;
+    const DataObject *contents = evaluator_contents(builder->sources.evaluator, symbol);
     if (!contents) return false;
     DataObject *object = new_data(writer, symbol, contents->kind, 0).object;
     *object = *contents;
-    if (symbol->kind == SYMBOL_STATIC && !world_may_write(writer->sources.world, symbol)) object->kind = DATA_CONSTANT;
+    if (symbol->kind == SYMBOL_STATIC && !world_may_write(builder->sources.world, symbol)) object->kind = DATA_CONSTANT;
     EACH (relocation, contents->relocations) need_symbol(writer, relocation->target);
     return true;
 }
 
-static void define(ImageWriter *writer, const Symbol *symbol) {
-    if (write_evaluated(writer, symbol)) return;
-    switch (symbol->kind) {
-    case SYMBOL_METHOD_TABLE: write_method_table(writer, symbol); break;
-    case SYMBOL_TYPE_STATE: write_type_state(writer, symbol); break;
-    case SYMBOL_CLASS_INIT: write_class_init(writer, symbol); break;
-    case SYMBOL_SINGLETON:
-        put_header(new_data(writer, symbol, DATA_OBJECT, cilc_object_size(table_base_size(symbol->type))), 0,
-                   symbol->type);
-        break;
-    case SYMBOL_STRING: write_string(writer, symbol); break;
-    case SYMBOL_TEXT: write_text(writer, symbol); break;
-    case SYMBOL_STATIC: write_static(writer, symbol); break;
-    case SYMBOL_THREAD_STATIC_OFFSET: write_thread_static_offset(writer, symbol); break;
-    case SYMBOL_NATIVE_CELL: new_data(writer, symbol, DATA_WRITABLE, sizeof(void *)); break;
-    case SYMBOL_MEMBER: new_data(writer, symbol, DATA_WRITABLE, sizeof(CilcMember)); break;
-    default:
-        if (symbol_is_code(symbol)) add_function(writer, symbol);
-    }
+static void write_member(ImageBuilder *builder, const Symbol *symbol) {
+    CilcMember *member = (CilcMember *)new_data(&builder->writer, symbol, DATA_WRITABLE, sizeof *member).bytes;
+    member->is_field = symbol->field != NULL;
+    member->description = symbol->field ? describe_field(&builder->descriptions, symbol->field)
+                                        : describe_method(&builder->descriptions, symbol->method);
+}
+
+static void define(ImageBuilder *builder, const Symbol *symbol) {
+    if (symbol_is_code(symbol))
+        add_function(builder, symbol);
+    else if (symbol->kind == SYMBOL_EXTERNAL)
+        VEC_PUSH(builder->writer.arena, builder->externals, symbol);
+    else if (symbol->kind == SYMBOL_MEMBER)
+        write_member(builder, symbol);
+    else if (!write_evaluated(builder, symbol))
+        write_symbol_data(&builder->writer, symbol);
 }
 
 // Depth first, so that a function lands near the first one that needs it.
-static void define_pending(ImageWriter *writer) {
-    while (writer->pending.count) define(writer, writer->pending.items[--writer->pending.count]);
+static void define_pending(ImageBuilder *builder) {
+    ImageWriter *writer = &builder->writer;
+    while (writer->pending.count) define(builder, writer->pending.items[--writer->pending.count]);
 }
 
 static const Symbol *write_settings(ImageWriter *writer, Settings settings) {
@@ -119,35 +69,41 @@ static const Symbol *external(ImageWriter *writer, const char *name) {
 }
 
 // The lists are complete only once everything else is defined.
-static void finish_program(Data data) {
+static void finish_program(ImageBuilder *builder, Data data) {
     ImageWriter *writer = data.writer;
-    const ImporterOptions *options = writer->sources.program;
+    const ImporterOptions *options = builder->sources.program;
     CilcProgram *program = (CilcProgram *)data.bytes;
-    program->thread_statics_size = writer->thread_statics_size;
+    program->thread_statics_size = writer->thread_statics_size + (writer->is_open ? SPARE_THREAD_STATICS : 0);
     program->composite_type_count = writer->composite_types.count;
     program->assembly_count = writer->assemblies.count;
     program->setting_count = options->settings.count;
     program->cpu_level = options->cpu_level;
+    SymbolList assemblies = {0};
+    EACH (written, writer->assemblies) VEC_PUSH(writer->arena, assemblies, written->symbol);
     put_address(data, offsetof(CilcProgram, composite_types),
                 write_list(writer, name_part(writer, NULL, "program:types"), writer->composite_types, false), 0);
     put_address(data, offsetof(CilcProgram, assemblies),
-                write_list(writer, name_part(writer, NULL, "program:assemblies"), writer->assemblies, false), 0);
+                write_list(writer, name_part(writer, NULL, "program:assemblies"), assemblies, false), 0);
     put_address(data, offsetof(CilcProgram, settings), write_settings(writer, options->settings), 0);
+    if (writer->is_open) put_address(data, offsetof(CilcProgram, loader), external(writer, "cilc_loader_hooks"), 0);
+    if (importer_has_jit(options))
+        put_address(data, offsetof(CilcProgram, jit_stub), external(writer, "cilc_jit_stub"), 0);
     if (map_get(&writer->needed, MAP_KEY(external(writer, "cilc_string_literal"), 0)))
         write_list(writer, name_part(writer, NULL, "cilc_string_literals"), writer->strings, true);
 }
 
-static Data begin_program(ImageWriter *writer) {
+static Data begin_program(ImageBuilder *builder) {
+    ImageWriter *writer = &builder->writer;
     static const size_t export_offsets[] = {
 #define X(member, method, result, parameters) offsetof(CilcProgram, member),
         CILC_EXPORTS(X)
 #undef X
     };
-    TypeSystem *types = writer->sources.program->types;
-    write_assembly(writer, writer->sources.program->entry_point->owner->assembly);
+    TypeSystem *types = builder->sources.program->types;
+    write_assembly(writer, builder->sources.program->entry_point->owner->assembly);
     Data data = new_data(writer, name_part(writer, NULL, "cilc_program"), DATA_CONSTANT, sizeof(CilcProgram));
     for (size_t i = 0; i < COUNT_OF(export_offsets); i++)
-        put_address(data, export_offsets[i], world_exports(writer->sources.world)[i], 0);
+        put_address(data, export_offsets[i], world_exports(builder->sources.world)[i], 0);
     put_address(data, offsetof(CilcProgram, static_roots), external(writer, "cilc_static_roots"), 0);
     put_address(data, offsetof(CilcProgram, static_roots_end), external(writer, "cilc_static_roots_end"), 0);
     put_table(data, offsetof(CilcProgram, string_table), known_type(types, KNOWN_STRING));
@@ -166,12 +122,21 @@ static void write_exports(ImageWriter *writer, MethodList exports) {
 }
 
 ProgramImage build_image(const ImageSources *sources) {
-    ImageWriter writer = {.sources = *sources, .arena = sources->arena, .symbols = sources->program->symbols};
-    Data program = begin_program(&writer);
-    if (sources->program->exports.count) write_exports(&writer, sources->program->exports);
-    define_pending(&writer);
-    finish_program(program);
-    define_pending(&writer);
-    writer.image.symbol_count = symbol_count(writer.symbols);
-    return writer.image;
+    ImageBuilder builder = {.writer = {.client = &image_writer_client,
+                                       .arena = sources->arena,
+                                       .types = sources->program->types,
+                                       .symbols = sources->program->symbols,
+                                       .is_open = world_is_open(sources->world)},
+                            .sources = *sources,
+                            .descriptions.arena = sources->arena};
+    Data program = begin_program(&builder);
+    if (sources->program->exports.count) write_exports(&builder.writer, sources->program->exports);
+    define_pending(&builder);
+    if (builder.writer.is_open) need_open_world(&builder);
+    define_pending(&builder);
+    finish_program(&builder, program);
+    define_pending(&builder);
+    if (builder.writer.is_open) write_metadata(&builder);
+    builder.writer.image.symbol_count = symbol_count(builder.writer.symbols);
+    return builder.writer.image;
 }

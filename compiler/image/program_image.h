@@ -29,6 +29,8 @@ typedef struct {
     uint32_t size, alignment;
     const uint8_t *bytes;        // NULL when all are zero.
     VEC(Relocation) relocations; // Ascending.
+    bool is_unfinished;          // A method table that the loader may fill in, so no constant after all.
+    bool is_directory;           // That it lists a function says nothing about whether that runs.
 } DataObject;
 
 // Every symbol that the code or the data mentions is defined here, or is external. The order is deterministic: a
@@ -37,6 +39,7 @@ typedef struct {
     VEC(IrFunction *) functions;
     VEC(DataObject *) data; // Includes cilc_program, the only symbol that the runtime needs by name.
     uint32_t symbol_count;  // Above every Symbol.id.
+    Bytes metadata;         // cilc_metadata, or nothing. With it, the method tables are writable.
     bool has_debug_info;    // Its DWARF is for debuggers too.
     bool is_library;
 } ProgramImage;

@@ -7,7 +7,7 @@
 enum { LARGEST_REVEALED_CONSTANT = 4096 };
 
 static bool is_constant(const DataObject *object) {
-    return object->kind == DATA_CONSTANT || object->kind == DATA_METHOD_TABLE;
+    return object->kind == DATA_CONSTANT || (object->kind == DATA_METHOD_TABLE && !object->is_unfinished);
 }
 
 // A relocation, or else the bytes between two.
@@ -110,7 +110,7 @@ static void define_header_symbol(Module *module, const Symbol *table) {
 
 void data_define_all(Module *module) {
     const ProgramImage *image = module->graph->image;
-    const char *tables = ".data.rel.ro.cilc_tables";
+    const char *tables = image->metadata.size ? ".data.cilc_tables" : ".data.rel.ro.cilc_tables";
     define_marker(module, "cilc_type_base", TYPE_BASE_SIZE, tables);
     place_in_section(module, DATA_METHOD_TABLE, tables);
 

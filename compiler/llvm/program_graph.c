@@ -96,7 +96,9 @@ static void scan_function(GraphBuilder *builder, FunctionNode *node) {
 static void scan_data(GraphBuilder *builder, const DataObject *object) {
     EACH (relocation, object->relocations) {
         FunctionNode *target = resolve(builder, object->symbol, relocation->target);
-        if (target) target->is_address_taken = target->is_in_data = true;
+        if (!target) continue;
+        target->is_in_data = true;
+        target->is_address_taken |= !object->is_directory;
     }
 }
 

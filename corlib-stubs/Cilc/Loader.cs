@@ -20,6 +20,9 @@ public static unsafe class Loader
     [DllImport(Intrinsics.Runtime)]
     private static extern void* cilc_reflect_deferred_code(void* member, Failure* failure);
 
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc_class_init_of_table")]
+    public static extern ClassInit* ClassInitOf(TypeTable* table);
+
     public static void PrepareObjects(TypeTable* table)
     {
         Failure failure = default;

@@ -16,7 +16,11 @@ public static unsafe class Objects
     // For a type that may have no objects so far. A call or cast on an unforeseen one would give a wrong answer.
     public static object AllocateByType(MethodTable* table)
     {
-        if (((TypeTable*)table)->IsUnforeseen) ThrowUnforeseen((TypeTable*)table);
+        if (((TypeTable*)table)->IsUnforeseen)
+        {
+            if (Intrinsics.HasMetadata) Loader.PrepareObjects((TypeTable*)table);
+            else ThrowUnforeseen((TypeTable*)table);
+        }
         return Allocate(table);
     }
 

@@ -82,7 +82,8 @@ bool image_parse(Image *image, Bytes file, Failure *failure) {
     image->debug_directory = data_directory(image, optional_header, DEBUG_DIRECTORY);
 
     // II.25.3.3
-    BlobReader header = blob_reader_at(data_directory(image, optional_header, CLI_DIRECTORY), 8);
+    image->cli_header = data_directory(image, optional_header, CLI_DIRECTORY);
+    BlobReader header = blob_reader_at(image->cli_header, 8);
     Bytes metadata = read_directory(image, &header);
     image->cli_flags = blob_u32(&header);
     image->entry_point = (Token){blob_u32(&header)};

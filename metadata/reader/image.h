@@ -13,7 +13,7 @@ enum { CLI_IL_ONLY = 0x1, CLI_IL_LIBRARY = 0x4, CLI_NATIVE_ENTRY_POINT = 0x10 };
 struct Image {
     Bytes file;
     Metadata metadata;
-    Bytes section_headers, resources, debug_directory;
+    Bytes section_headers, cli_header, resources, debug_directory;
     uint32_t cli_flags;
     Token entry_point; // Nil in a library.
     uint16_t machine;

@@ -4,10 +4,11 @@
 
 #include "metadata/types/internal.h"
 
-// What a simple name led to. With neither member set, the locator knows no such assembly.
+// What a simple name led to. With neither an assembly nor a problem, the locator knows no such assembly.
 typedef struct {
     Assembly *assembly;
     const Problem *problem;
+    const char *advice;
 } Binding;
 
 static const struct {
@@ -72,6 +73,20 @@ Assembly *type_system_core_library(TypeSystem *system) {
     return system->core_library;
 }
 
+AssemblyLocation type_system_locate(TypeSystem *system, const char *name) {
+    LOCK(system);
+    return system->locator(system->locator_context, name);
+}
+
+AssemblyList type_system_assemblies(TypeSystem *system) {
+    LOCK(system);
+    return (AssemblyList){system->assemblies.items, system->assemblies.count};
+}
+
+uint32_t assembly_position(Assembly *assembly) {
+    return assembly->state->position;
+}
+
 Type *known_type(TypeSystem *system, KnownType which) {
     return system->known[which];
 }
@@ -91,6 +106,7 @@ static Assembly *new_assembly(TypeSystem *system, const Image *image, const Asse
     const Metadata *metadata = &image->metadata;
     struct AssemblyState state = {
         .image = *image,
+        .position = system->assemblies.count,
         .definitions = ARENA_ARRAY(arena, Type *, table_row_count(metadata, TABLE_TYPE_DEF) + 1),
         .references = ARENA_ARRAY(arena, Type *, table_row_count(metadata, TABLE_TYPE_REF) + 1),
         .methods = ARENA_ARRAY(arena, Method *, table_row_count(metadata, TABLE_METHOD_DEF) + 1),
@@ -138,7 +154,7 @@ static Binding open_image(TypeSystem *system, AssemblyLocation location, Assembl
 static Binding open_file(TypeSystem *system, AssemblyLocation location, Assembly *manifest) {
     EACH (opened, system->assemblies)
         if (!strcmp((*opened)->path, location.path)) return (Binding){.assembly = *opened};
-    return open_image(system, location, manifest, NULL);
+    return open_image(system, location, manifest, location.contents.size ? &location.contents : NULL);
 }
 
 Assembly *assembly_open_bytes(TypeSystem *system, const char *label, Bytes contents, Failure *failure) {
@@ -160,22 +176,23 @@ static Binding bind_name(TypeSystem *system, const char *name) {
     bool is_new;
     Binding *binding = binding_of(system, name, &is_new);
     if (is_new) {
-        AssemblyLocation location = system->locator(system->locator_context, name);
-        if (location.path) *binding = open_file(system, location, NULL);
+        AssemblyLocation location = type_system_locate(system, name);
+        *binding = location.path ? open_file(system, location, NULL) : (Binding){.advice = location.advice};
     }
     return *binding;
 }
 
-static const Problem *not_found(TypeSystem *system, const char *name, const char *ending) {
+static const Problem *not_found(TypeSystem *system, const char *name, Binding binding, const char *ending) {
     return problem_new(system, FAILURE_FILE_NOT_FOUND,
-                       "Could not load file or assembly '%s'. The system cannot find the file specified.%s", name,
-                       ending);
+                       "Could not load file or assembly '%s'. The system cannot find the file specified.%s%s%s", name,
+                       binding.advice ? " " : "", binding.advice ? binding.advice : "", ending);
 }
 
 Assembly *assembly_load(TypeSystem *system, const char *name, Failure *failure) {
     LOCK(system);
     Binding binding = bind_name(system, name);
-    if (!binding.assembly) problem_report(binding.problem ? binding.problem : not_found(system, name, ""), failure);
+    if (!binding.assembly)
+        problem_report(binding.problem ? binding.problem : not_found(system, name, binding, ""), failure);
     return binding.assembly;
 }
 
@@ -191,7 +208,7 @@ Assembly *assembly_bind_reference(Assembly *assembly, uint32_t row, const Proble
     Binding binding = bind_name(system, identity.name);
     if (!binding.assembly)
         *problem = binding.problem ? binding.problem
-                                   : not_found(system, identity_display_name(&system->arena, &identity), "\n");
+                                   : not_found(system, identity_display_name(&system->arena, &identity), binding, "\n");
     return binding.assembly;
 }
 
@@ -208,10 +225,24 @@ Assembly *assembly_bind_module(Assembly *assembly, const char *name, const Probl
     }
     const char *slash = strrchr(manifest->path, '/');
     int folder_length = slash ? (int)(slash - manifest->path) + 1 : 0;
-    const char *path = arena_printf(&system->arena, "%.*s%s", folder_length, manifest->path, name);
-    Binding binding = open_file(system, (AssemblyLocation){path, manifest->is_framework}, manifest);
+    AssemblyLocation location = type_system_locate(system, arena_printf(&system->arena, "%s/%s", manifest->name, name));
+    if (!location.path) location.path = arena_printf(&system->arena, "%.*s%s", folder_length, manifest->path, name);
+    location.is_framework = manifest->is_framework;
+    Binding binding = open_file(system, location, manifest);
     *problem = binding.problem;
     return binding.assembly;
+}
+
+Assembly *assembly_load_module(Assembly *assembly, const char *file_name, Failure *failure) {
+    const Problem *problem = NULL;
+    Assembly *module = assembly_bind_module(assembly, file_name, &problem);
+    return problem_report(problem, failure) ? module : NULL;
+}
+
+const char *assembly_unique_name(Assembly *assembly) {
+    LOCK(assembly->system);
+    uint32_t namesakes = assembly->state->namesakes;
+    return namesakes ? arena_printf(&assembly->system->arena, "%s#%u", assembly->name, namesakes) : assembly->name;
 }
 
 uint32_t assembly_type_count(Assembly *assembly) {

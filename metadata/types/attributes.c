@@ -41,6 +41,18 @@ bool attribute_find(Assembly *assembly, Token parent, const char *full_name, Att
     return next_attribute(assembly, &rows, full_name, arguments);
 }
 
+AttributeUses attribute_uses(Assembly *assembly, Token parent, const char *full_name, Arena *arena) {
+    VEC(AttributeUse) uses = {0};
+    RowRange rows = attribute_rows(assembly, parent);
+    for (AttributeUse use; next_attribute(assembly, &rows, full_name, &use.arguments);) {
+        const Problem *problem = NULL;
+        Token constructor = table_token(metadata_of(assembly), COLUMN_CUSTOM_ATTRIBUTE_TYPE, rows.first - 1);
+        use.constructor = method_from_token(assembly, constructor, (GenericContext){0}, &problem);
+        if (use.constructor) VEC_PUSH(arena, uses, use);
+    }
+    return (AttributeUses){uses.items, uses.count};
+}
+
 bool assembly_find_attribute(Assembly *assembly, const char *full_name, AttributeArguments *arguments) {
     return attribute_find(assembly, make_token(TABLE_ASSEMBLY, 1), full_name, arguments);
 }

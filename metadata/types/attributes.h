@@ -10,6 +10,19 @@ typedef struct {
 // `parent` is a token of `assembly`. `arguments` may be NULL.
 bool attribute_find(Assembly *assembly, Token parent, const char *full_name, AttributeArguments *arguments);
 
+typedef struct {
+    Method *constructor;
+    AttributeArguments arguments;
+} AttributeUse;
+
+typedef struct {
+    const AttributeUse *items;
+    uint32_t count;
+} AttributeUses;
+
+// Every attribute of that class whose constructor can be resolved.
+AttributeUses attribute_uses(Assembly *assembly, Token parent, const char *full_name, Arena *arena);
+
 // An attribute of the assembly itself, and one of the property that a method is the getter of.
 bool assembly_find_attribute(Assembly *assembly, const char *full_name, AttributeArguments *arguments);
 bool getter_find_property_attribute(Method *getter, const char *full_name, AttributeArguments *arguments);

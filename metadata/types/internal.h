@@ -49,6 +49,7 @@ struct AssemblyState {
     const StringResources *strings;
     struct Sources *sources;
     const char *display_name;
+    uint32_t position;
     uint32_t namesakes; // How many assemblies of the same simple name were opened before.
 };
 

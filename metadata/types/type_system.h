@@ -34,9 +34,17 @@ typedef struct {
 typedef struct {
     const char *path; // NULL when there is no such assembly.
     bool is_framework;
+    Bytes contents;     // If set, they stand for the file, and outlive the type system.
+    const char *advice; // With no path: a sentence to add to the failure, or NULL.
 } AssemblyLocation;
 
-// Finds an assembly by its simple name. It is asked once for each name, under the type system's lock.
+typedef struct {
+    Assembly *const *items;
+    uint32_t count;
+} AssemblyList;
+
+// Finds an assembly by its simple name. It is asked once for each name, under the type system's lock. A further
+// module is first asked for as ASSEMBLY/FILE.
 typedef AssemblyLocation AssemblyLocator(void *context, const char *name);
 
 // Each further module of a multi-module assembly has one of these too, with the assembly's identity.
@@ -56,6 +64,11 @@ struct Assembly {
 TypeSystem *type_system_create(AssemblyLocator *locator, void *context, Failure *failure);
 void type_system_destroy(TypeSystem *system);
 Assembly *type_system_core_library(TypeSystem *system);
+AssemblyLocation type_system_locate(TypeSystem *system, const char *name);
+
+// Those that are open now, in the order of their opening, which gives each its position.
+AssemblyList type_system_assemblies(TypeSystem *system);
+uint32_t assembly_position(Assembly *assembly);
 
 // The bytes of the processor's widest vector, and so of a Vector<T>. It is 16 unless set before any type is laid out.
 uint32_t type_system_vector_size(TypeSystem *system);
@@ -69,6 +82,11 @@ Assembly *assembly_open_bytes(TypeSystem *system, const char *label, Bytes conte
 
 // Binds by simple name alone, ignoring case.
 Assembly *assembly_load(TypeSystem *system, const char *name, Failure *failure);
+
+Assembly *assembly_load_module(Assembly *assembly, const char *file_name, Failure *failure);
+
+// Its simple name, with a number if another of that name was opened first.
+const char *assembly_unique_name(Assembly *assembly);
 
 // A top-level type, following forwarders. NULL when absent.
 Type *assembly_find_type(Assembly *assembly, const char *name_space, const char *name);

@@ -65,8 +65,8 @@ enum {
     CILC_TRAIT_ARRAY_INTERFACE = 0x4, // IList<T> or one of its four relatives that vectors implement.
     CILC_TRAIT_SEALED = 0x8,          // Nothing else casts to it: never set on arrays or types with variance.
     CILC_TRAIT_FLAGS_ENUM = 0x10,
-    CILC_TRAIT_MADE_AT_RUN_TIME = 0x20, // Its cast_bits may lack some.
-    CILC_TRAIT_UNFORESEEN = 0x40,       // Dispatch and casts were compiled on the premise that it has no objects.
+    CILC_TRAIT_MADE_AT_RUN_TIME = 0x20, // Or finished then. Its cast_bits and interfaces may lack some.
+    CILC_TRAIT_UNFORESEEN = 0x40,       // It has no vtable, so no objects either, until a loader gives it one.
 };
 
 // CilcTypeState.flags (CoreCLR): presets for System.IO.Stream's test of what a subclass overrides.
@@ -88,7 +88,7 @@ typedef struct {
 // The writable part of a type.
 typedef struct {
     uint32_t flags; // CoreCLR
-    uint32_t padding;
+    uint32_t index; // In a program with metadata, where the loader keeps the type.
     const CilcMethodTable *table;
     CilcRuntimeType *exposed; // CoreCLR
 } CilcTypeState;

@@ -1,6 +1,8 @@
 // program.h: what the compiler tells the runtime about the whole program.
 #pragma once
-#include "runtime/abi/object.h"
+#include "runtime/abi/metadata.h"
+
+struct Symbol;
 
 // The managed methods that C calls: the static methods of Cilc.Exports in corlib-stubs. All are always compiled.
 //      member           method          result, parameters
@@ -45,6 +47,9 @@ typedef struct {
     uint64_t setting_count;
 
     uint64_t cpu_level; // 2 or 3, for x86-64-v2 or v3.
+
+    const CilcLoaderHooks *loader;                // NULL in a program without metadata.
+    void *(*jit_stub)(const struct Symbol *code); // NULL in one without the JIT.
 } CilcProgram;
 
 extern const CilcProgram cilc_program __attribute__((visibility("hidden")));

@@ -74,6 +74,7 @@ void cilc_find_conservative_roots(WordStack *objects) {
     const Mutator *mutator;
     LIST_FOREACH(mutator, &cilc_mutators, link) scan_thread(objects, mutator);
     scan(objects, cilc_program.static_roots, cilc_program.static_roots_end);
+    if (cilc_program.loader) scan(objects, cilc_program.loader->roots->start, cilc_program.loader->roots->end);
 
     while (mapped_blocks.count > 0) ((Block *)mapped_blocks.words[--mapped_blocks.count])->start_map = 0;
     start_maps.count = 0;

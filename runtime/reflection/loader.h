@@ -37,7 +37,7 @@ const CilcMethodTable *cilc_table_of_type(Type *type);
 Type *cilc_type_of_table(const CilcMethodTable *table);
 
 // Must precede the first object or box of a type whose table has CILC_TRAIT_UNFORESEEN. It fills in the vtable and the
-// finalizer, and clears the trait. It fails in a program that has no JIT.
+// finalizer, and clears the trait. It fails if the type does not load.
 bool cilc_prepare_objects(const CilcMethodTable *table, Failure *failure);
 
 const CilcAssembly *cilc_record_of_assembly(Assembly *assembly);
@@ -50,6 +50,9 @@ Assembly *cilc_find_satellite(const char *name, const char *culture);
 
 // The method's own body, as SYMBOL_METHOD. A value type's takes `this` by reference.
 const void *cilc_method_code(Method *method, Failure *failure);
+
+// The same, for the member of a method that the compiler left to the JIT.
+const void *cilc_reflect_deferred_code(CilcMember *member, Failure *failure);
 
 // What a virtual or interface call runs on an object of that table. It takes the object, even if that is a box.
 const void *cilc_virtual_code(const CilcMethodTable *table, Method *method, Failure *failure);
@@ -66,6 +69,7 @@ void *cilc_static_address(Field *field);
 
 // For Cilc.StaticConstructors.Run. NULL when the type has no static constructor.
 CilcClassInit *cilc_class_init_of(Type *type);
+CilcClassInit *cilc_class_init_of_table(const CilcMethodTable *table);
 
 // The JIT defines this. It gives the lasting address of a stub that compiles the symbol on its first call. The loader
 // asks once for each symbol, under its lock.

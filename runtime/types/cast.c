@@ -3,6 +3,7 @@
 
 #include "metadata/reader/element_type.h"
 #include "runtime/abi/calls.h"
+#include "runtime/abi/program.h"
 #include "runtime/types/table.h"
 
 typedef const CilcMethodTable *CastType;
@@ -67,8 +68,17 @@ enum { CACHE_BITS = 11 };
 // always consistent, whichever thread wrote it last.
 static _Atomic uint64_t cache[1 << CACHE_BITS];
 
+// The compiler's tables list every interface that one of them could be cast to. The loader's list none.
+static bool only_loader_knows(CastType table, CastType target) {
+    bool is_plain_class = table_category(target) == CILC_TABLE_CLASS && !cast_has_variance(target);
+    return cilc_program.loader &&
+           (((table->flags | target->flags) & CILC_TABLE_OPEN) ||
+            (((table->traits | target->traits) & CILC_TRAIT_MADE_AT_RUN_TIME) && !is_plain_class));
+}
+
 static __attribute__((noinline)) bool decide_and_cache(CastType table, CastType target, uint64_t key, size_t index) {
-    bool answer = cast_is_assignable(table, target);
+    bool answer = cast_is_assignable(table, target) ||
+                  (only_loader_knows(table, target) && cilc_program.loader->can_cast(table, target));
     atomic_store_explicit(&cache[index], key | answer, memory_order_relaxed);
     return answer;
 }

@@ -141,6 +141,7 @@ static const CilcMethodTable *find_or_make(const Shape *shape) {
 }
 
 const CilcMethodTable *cilc_composite_type(ElementType kind, const CilcMethodTable *element, uint32_t rank) {
+    if (cilc_program.loader) return cilc_program.loader->composite_type(kind, element, rank);
     return find_or_make(&(Shape){.kind = kind, .rank = rank, .argument_count = 1, .arguments = &element});
 }
 

@@ -21,7 +21,8 @@ public static unsafe class RuntimeHelpersPatch
 
     public static void RunClassConstructor(QCallTypeHandle type)
     {
-        ClassInit* state = TypeTable.Of(type._handle)->Info->ClassInit;
+        TypeTable* table = TypeTable.Of(type._handle);
+        ClassInit* state = Intrinsics.HasMetadata ? Loader.ClassInitOf(table) : table->Info->ClassInit;
         if (state != null) StaticConstructors.Run(state);
     }
 

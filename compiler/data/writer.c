@@ -1,9 +1,15 @@
-#include "compiler/image/writer.h"
+#include "compiler/data/writer.h"
 
 #include <assert.h>
 
+// True the first time, unless the symbol is defined elsewhere.
+static bool claim(ImageWriter *writer, const Symbol *symbol) {
+    return map_add(writer->arena, &writer->needed, MAP_KEY(symbol, 0)) &&
+           !(writer->client->is_defined && writer->client->is_defined(writer, symbol));
+}
+
 void need_symbol(ImageWriter *writer, const Symbol *symbol) {
-    if (map_add(writer->arena, &writer->needed, MAP_KEY(symbol, 0))) VEC_PUSH(writer->arena, writer->pending, symbol);
+    if (claim(writer, symbol)) VEC_PUSH(writer->arena, writer->pending, symbol);
 }
 
 Data new_data(ImageWriter *writer, const Symbol *symbol, DataKind kind, size_t size) {
@@ -21,7 +27,7 @@ const Symbol *name_part(ImageWriter *writer, bool *is_new, const char *format, .
     const Symbol *symbol =
         symbol_of_text(writer->symbols, SYMBOL_IMAGE_PART, arena_vprintf(writer->arena, format, arguments));
     va_end(arguments);
-    bool added = map_add(writer->arena, &writer->needed, MAP_KEY(symbol, 0));
+    bool added = claim(writer, symbol);
     if (is_new) *is_new = added;
     return symbol;
 }
@@ -60,4 +66,9 @@ const Symbol *write_list(ImageWriter *writer, const Symbol *symbol, SymbolList i
 
 const Symbol *bytes_symbol(ImageWriter *writer, Bytes bytes) {
     return bytes.size ? symbol_intern(writer->symbols, (Symbol){.kind = SYMBOL_TEXT, .bytes = bytes}) : NULL;
+}
+
+// Dispatch keys have the top bit set.
+uint64_t symbol_directory_key(const Symbol *symbol) {
+    return map_key_of_text(symbol->name).first >> 2 | (uint64_t)1 << 62;
 }

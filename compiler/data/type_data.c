@@ -1,8 +1,7 @@
 // Method tables, with their vtables, dispatch maps and reference maps.
 #include <stddef.h>
 
-#include "compiler/analysis/expand.h"
-#include "compiler/image/writer.h"
+#include "compiler/data/writer.h"
 #include "compiler/import/table_facts.h"
 #include "metadata/types/attributes.h"
 #include "metadata/types/cast.h"
@@ -10,75 +9,31 @@
 #include "metadata/types/layout.h"
 #include "metadata/types/names.h"
 
-enum { OBJECT_SLOT_COUNT = 4, BITMAP_WORDS = 63 };
+enum { BITMAP_WORDS = 63 };
 
-static uint8_t table_traits(const World *world, Type *type) {
+bool type_can_have_objects(Type *type) {
+    return !type->is_open &&
+           (type_is_array(type) || (type->kind == TYPE_NAMED && !(type->flags & (TYPE_ABSTRACT | TYPE_INTERFACE))));
+}
+
+static uint8_t table_traits(Type *type, bool is_constructed) {
     if (type->kind != TYPE_NAMED) return 0;
     return (type_can_cast(type, known_type(type->system, KNOWN_CRITICAL_FINALIZER_OBJECT))
                 ? CILC_TRAIT_CRITICAL_FINALIZER
                 : 0) |
-           (world_is_constructed(world, type) ? 0 : CILC_TRAIT_UNFORESEEN) |
-           (type_is_delegate(type) ? CILC_TRAIT_DELEGATE : 0) |
+           (is_constructed ? 0 : CILC_TRAIT_UNFORESEEN) | (type_is_delegate(type) ? CILC_TRAIT_DELEGATE : 0) |
            (type_is_array_interface(type) ? CILC_TRAIT_ARRAY_INTERFACE : 0) |
            (table_is_exact(type) ? CILC_TRAIT_SEALED : 0) |
            (type_is_enum(type) && type_has_attribute(type, "System.FlagsAttribute") ? CILC_TRAIT_FLAGS_ENUM : 0);
 }
 
-typedef struct {
-    uint64_t key;
-    const Symbol *code;
-} MapItem;
-
-typedef struct {
-    SymbolList slots;
-    VEC(MapItem) map;
-} Dispatch;
-
-static void set_slot(ImageWriter *writer, Dispatch *dispatch, uint32_t slot, const Symbol *code) {
-    while (dispatch->slots.count <= slot) VEC_PUSH(writer->arena, dispatch->slots, NULL);
-    dispatch->slots.items[slot] = code;
-}
-
-// CoreLib can box any value type by its table, and the runtime copies System.Array's for new arrays.
-static bool can_have_objects(const ImageWriter *writer, Type *type) {
-    return world_is_constructed(writer->sources.world, type) || (type_is_value_type(type) && !type->is_open) ||
-           type_is_known(type, KNOWN_ARRAY);
-}
-
-static Dispatch collect_dispatch(ImageWriter *writer, Type *type) {
-    const World *world = writer->sources.world;
-    Dispatch dispatch = {0};
-    if (!world_is_constructed(world, type)) {
-        // A call on an object that no analysis foresaw must at least fail by name.
-        for (uint32_t slot = 0; can_have_objects(writer, type) && slot < OBJECT_SLOT_COUNT; slot++)
-            set_slot(writer, &dispatch, slot, import_helper(writer->sources.importer, HELPER_THROW_NOT_COMPILED));
-        return dispatch;
-    }
-    if (type_is_known(type, KNOWN_ARRAY)) set_slot(writer, &dispatch, OBJECT_SLOT_COUNT - 1, NULL);
-    VirtualEntries entries = world_virtual_entries(world, type);
-    EACH (entry, entries) {
-        if (!expand_keeps_dispatch(world, entry->method)) continue;
-        int32_t slot = method_slot(entry->method);
-        if (slot != NO_SLOT)
-            set_slot(writer, &dispatch, (uint32_t)slot, entry->target);
-        else
-            VEC_PUSH(writer->arena, dispatch.map, (MapItem){table_dispatch_key(entry->method), entry->target});
-    }
-    Method *invoke = type_is_delegate(type) ? type_find_method(type, "Invoke") : NULL;
-    if (invoke)
-        VEC_PUSH(
-            writer->arena, dispatch.map,
-            (MapItem){CILC_KEY_MULTICAST_THUNK, symbol_of_method(writer->symbols, SYMBOL_MULTICAST_THUNK, invoke)});
-    return dispatch;
-}
-
 // Gives the number of entries that are not in the first place where they are looked for.
-static uint32_t place_entries(const Dispatch *dispatch, MapItem *places, uint32_t size) {
+static uint32_t place_entries(const TableContents *contents, MapItem *places, uint32_t size) {
     uint32_t displaced = 0;
     memset(places, 0, size * sizeof *places);
     // Those that can have their own place take it first.
     for (int pass = 0; pass < 2; pass++) {
-        EACH (item, dispatch->map) {
+        EACH (item, contents->map) {
             uint32_t index = (uint32_t)(item->key / sizeof(CilcDispatchEntry)) & (size - 1);
             if (places[index].key == item->key || (pass == 0 && places[index].key)) continue;
             for (displaced += pass; places[index].key;) index = (index + 1) & (size - 1);
@@ -89,14 +44,15 @@ static uint32_t place_entries(const Dispatch *dispatch, MapItem *places, uint32_
 }
 
 // A displaced entry costs a call on every dispatch, so a small map grows until it has none.
-static const Symbol *write_dispatch_map(ImageWriter *writer, Type *type, const Dispatch *dispatch, uint32_t *mask) {
+static const Symbol *write_dispatch_map(ImageWriter *writer, Type *type, const TableContents *contents,
+                                        uint32_t *mask) {
     bool is_new;
-    const Symbol *symbol = name_part(writer, &is_new, "dispatch:%s", dispatch->map.count ? type_unique_name(type) : "");
+    const Symbol *symbol = name_part(writer, &is_new, "dispatch:%s", contents->map.count ? type_unique_name(type) : "");
     uint32_t size = 1;
-    while (size < dispatch->map.count) size *= 2;
+    while (size < contents->map.count) size *= 2;
     uint32_t limit = size <= 16 ? size * 8 : size * 2;
     MapItem *places = ARENA_ARRAY(writer->arena, MapItem, limit);
-    while (place_entries(dispatch, places, size) && size < limit) size *= 2;
+    while (place_entries(contents, places, size) && size < limit) size *= 2;
     *mask = (size - 1) * sizeof(CilcDispatchEntry);
     if (!is_new) return symbol;
     Data data = new_data(writer, symbol, DATA_CONSTANT, size * sizeof(CilcDispatchEntry));
@@ -132,14 +88,9 @@ static void put_references(Data data, Type *type) {
     ((CilcMethodTable *)data.bytes)->references = bitmap;
 }
 
-static void put_interfaces(Data data, Type *type) {
+static void put_interfaces(Data data, Type *type, SymbolList listed) {
     ImageWriter *writer = data.writer;
     if (type_is_array(type)) type = known_type(type->system, KNOWN_ARRAY);
-    SymbolList listed = {0};
-    TypeList interfaces = type->kind == TYPE_NAMED ? type_interfaces(type) : (TypeList){0};
-    EACH (interface, interfaces)
-        if (world_has_table(writer->sources.world, *interface))
-            VEC_PUSH(writer->arena, listed, symbol_of_type(writer->symbols, SYMBOL_METHOD_TABLE, *interface));
     ((CilcMethodTable *)data.bytes)->interface_count = (uint16_t)listed.count;
     if (!listed.count) return;
     bool is_new;
@@ -169,19 +120,21 @@ static void put_nullable(Data data, Type *type, const Symbol *info) {
 
 void write_method_table(ImageWriter *writer, const Symbol *symbol) {
     Type *type = symbol->type;
-    Dispatch dispatch = collect_dispatch(writer, type);
-    Data data =
-        new_data(writer, symbol, DATA_METHOD_TABLE, sizeof(CilcMethodTable) + dispatch.slots.count * sizeof(void *));
+    TableContents contents = writer->client->contents_of(writer, type);
+    bool is_unfinished = writer->is_open && !contents.is_constructed && type_can_have_objects(type);
+    uint32_t slot_count = is_unfinished ? type_slots(type).count : contents.slots.count;
+    Data data = new_data(writer, symbol, DATA_METHOD_TABLE, sizeof(CilcMethodTable) + slot_count * sizeof(void *));
+    data.object->is_unfinished = is_unfinished;
     CilcMethodTable *table = (CilcMethodTable *)data.bytes;
     table->flags = table_flags(type);
     table->base_size = table_base_size(type);
     table->element_type = table_element_type(type);
-    table->traits = table_traits(writer->sources.world, type);
+    table->traits = table_traits(type, contents.is_constructed) | (is_unfinished ? CILC_TRAIT_MADE_AT_RUN_TIME : 0);
 
-    const Symbol *info = write_type_info(writer, type);
+    const Symbol *info = write_type_info(writer, type, &contents);
     put_table(data, offsetof(CilcMethodTable, parent), table_parent(type));
     put_address(data, offsetof(CilcMethodTable, dispatch),
-                write_dispatch_map(writer, type, &dispatch, &table->dispatch_mask), 0);
+                write_dispatch_map(writer, type, &contents, &table->dispatch_mask), 0);
     put_address(data, offsetof(CilcMethodTable, state), symbol_of_type(writer->symbols, SYMBOL_TYPE_STATE, type),
                 offsetof(CilcTypeRecord, state));
     put_address(data, offsetof(CilcMethodTable, info), info, 0);
@@ -189,13 +142,11 @@ void write_method_table(ImageWriter *writer, const Symbol *symbol) {
     if (table_category(type) == CILC_TABLE_NULLABLE)
         put_nullable(data, type, info);
     else
-        put_interfaces(data, type);
+        put_interfaces(data, type, contents.interfaces);
     put_references(data, type);
-    if (can_have_objects(writer, type))
-        put_address(data, offsetof(CilcMethodTable, cast_bits),
-                    bytes_symbol(writer, world_cast_bits(writer->sources.world, type)), 0);
-    for (uint32_t i = 0; i < dispatch.slots.count; i++)
-        put_address(data, offsetof(CilcMethodTable, slots) + i * sizeof(void *), dispatch.slots.items[i], 0);
+    put_address(data, offsetof(CilcMethodTable, cast_bits), contents.cast_bits, 0);
+    for (uint32_t i = 0; i < contents.slots.count && i < slot_count; i++)
+        put_address(data, offsetof(CilcMethodTable, slots) + i * sizeof(void *), contents.slots.items[i], 0);
 
     if (type->element || (type->kind == TYPE_NAMED && type->definition != type))
         VEC_PUSH(writer->arena, writer->composite_types, symbol);
@@ -208,10 +159,9 @@ static bool overrides_stream_method(Type *type, const char *name) {
     return !target || target->owner != stream;
 }
 
-static uint32_t stream_flags(const ImageWriter *writer, Type *type) {
-    if (!world_is_constructed(writer->sources.world, type) ||
-        !type_can_cast(type, known_type(type->system, KNOWN_STREAM)))
-        return 0;
+static uint32_t stream_flags(ImageWriter *writer, Type *type) {
+    bool has_objects = writer->is_open ? type_can_have_objects(type) : writer->client->is_constructed(writer, type);
+    if (!has_objects || !type_can_cast(type, known_type(type->system, KNOWN_STREAM))) return 0;
     bool reads = overrides_stream_method(type, "BeginRead") || overrides_stream_method(type, "EndRead");
     bool writes = overrides_stream_method(type, "BeginWrite") || overrides_stream_method(type, "EndWrite");
     return CILC_STREAM_CHECKED | (reads ? CILC_STREAM_OVERRIDES_READ : 0) | (writes ? CILC_STREAM_OVERRIDES_WRITE : 0);
@@ -221,6 +171,7 @@ void write_type_state(ImageWriter *writer, const Symbol *symbol) {
     Type *type = symbol->type;
     Data data = new_data(writer, symbol, DATA_OBJECT, sizeof(CilcTypeRecord));
     ((CilcTypeRecord *)data.bytes)->state.flags = stream_flags(writer, type);
+    ((CilcTypeRecord *)data.bytes)->state.index = writer->client->index_of(writer, type);
     put_header(data, 0, known_type(type->system, KNOWN_RUNTIME_TYPE));
     put_handle(data, offsetof(CilcTypeRecord, object.handle), type);
     put_table(data, offsetof(CilcTypeRecord, state.table), type);

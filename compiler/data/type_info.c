@@ -2,7 +2,7 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-#include "compiler/image/writer.h"
+#include "compiler/data/writer.h"
 #include "compiler/import/table_facts.h"
 #include "metadata/reader/image.h"
 #include "metadata/types/dispatch.h"
@@ -12,14 +12,14 @@
 const Symbol *write_assembly(ImageWriter *writer, Assembly *assembly) {
     assembly = assembly->manifest;
     bool is_new;
-    const Symbol *symbol = name_part(writer, &is_new, "assembly:%s", assembly->name);
+    const Symbol *symbol = name_part(writer, &is_new, "assembly:%s", assembly_unique_name(assembly));
     if (!is_new) return symbol;
     Data data = new_data(writer, symbol, DATA_CONSTANT, sizeof(CilcAssembly));
     CilcAssembly *record = (CilcAssembly *)data.bytes;
     *record = (CilcAssembly){.public_key_size = assembly->public_key.size,
                              .flags = assembly->flags,
                              .hash_algorithm = assembly->hash_algorithm,
-                             .index = writer->assemblies.count};
+                             .index = writer->first_assembly_index + writer->assemblies.count};
     memcpy(record->version, assembly->version, sizeof record->version);
     put_text(data, offsetof(CilcAssembly, name), assembly->name);
     put_text(data, offsetof(CilcAssembly, full_name), assembly_display_name(assembly));
@@ -28,7 +28,7 @@ const Symbol *write_assembly(ImageWriter *writer, Assembly *assembly) {
     put_address(data, offsetof(CilcAssembly, runtime_version), bytes_symbol(writer, assembly->image->metadata.version),
                 0);
     put_address(data, offsetof(CilcAssembly, public_key), bytes_symbol(writer, assembly->public_key), 0);
-    VEC_PUSH(writer->arena, writer->assemblies, symbol);
+    VEC_PUSH(writer->arena, writer->assemblies, (WrittenAssembly){assembly, symbol});
     return symbol;
 }
 
@@ -92,16 +92,7 @@ static const Symbol *write_definition(ImageWriter *writer, Type *type) {
     return symbol;
 }
 
-static const Symbol *class_init_symbol(ImageWriter *writer, Type *type) {
-    const World *world = writer->sources.world;
-    if (!world_runs_static_constructors_by_handle(world) || type->kind != TYPE_NAMED) return NULL;
-    const Symbol *symbol = symbol_of_type(writer->symbols, SYMBOL_CLASS_INIT, type);
-    const char *reason;
-    world_cause(world, symbol, &reason);
-    return reason ? symbol : NULL;
-}
-
-const Symbol *write_type_info(ImageWriter *writer, Type *type) {
+const Symbol *write_type_info(ImageWriter *writer, Type *type, const TableContents *contents) {
     TypeList arguments = table_arguments(type, writer->arena);
     const Symbol *symbol = name_part(writer, NULL, "info:%s", type_unique_name(type));
     Data data = new_data(writer, symbol, DATA_CONSTANT, sizeof(CilcTypeInfo) + arguments.count * sizeof(void *));
@@ -111,11 +102,11 @@ const Symbol *write_type_info(ImageWriter *writer, Type *type) {
     put_address(data, offsetof(CilcTypeInfo, definition), write_definition(writer, type), 0);
     if (type->kind == TYPE_NAMED && type->definition != type)
         put_table(data, offsetof(CilcTypeInfo, generic_definition), type->definition);
-    Method *finalizer = world_is_constructed(writer->sources.world, type) ? type_finalizer(type) : NULL;
+    Method *finalizer = contents->is_constructed ? type_finalizer(type) : NULL;
     if (finalizer)
         put_address(data, offsetof(CilcTypeInfo, finalizer),
                     symbol_of_method(writer->symbols, SYMBOL_METHOD, finalizer), 0);
-    put_address(data, offsetof(CilcTypeInfo, class_init), class_init_symbol(writer, type), 0);
+    put_address(data, offsetof(CilcTypeInfo, class_init), contents->class_init, 0);
     for (uint32_t i = 0; i < arguments.count; i++)
         put_table(data, offsetof(CilcTypeInfo, arguments) + i * sizeof(void *), arguments.items[i]);
     return symbol;

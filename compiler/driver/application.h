@@ -1,0 +1,12 @@
+// application.h: the assemblies and hints that only reflection needs.
+#pragma once
+#include "compiler/driver/program.h"
+
+typedef struct {
+    Program *program;
+    const Options *options;
+    Arena *arena;
+} Application;
+
+// The application must outlive the compilation.
+ReflectionOptions application_reflection(Application *application);
