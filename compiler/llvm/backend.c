@@ -69,6 +69,7 @@ static bool compile_lowered(const Backend *backend, const Job *job, Module *modu
 // Unoptimised code is quick to make, and holds header numbers that any new type changes. Whoever asks for a module's
 // text or its verification needs the passes to run.
 static bool compile_partition(const Backend *backend, const Job *job, Module *module) {
+    module->partition = job->partition;
     if (!lower_partition(module, job->partition, backend->plan.is_exported)) return false;
     ObjectCache *cache = backend->options->cache;
     if (!cache || !module_is_optimized(module)) return compile_lowered(backend, job, module);

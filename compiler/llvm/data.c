@@ -50,11 +50,25 @@ static LLVMValueRef add_hidden_global(Module *module, LLVMTypeRef type, const ch
     return global;
 }
 
-LLVMValueRef data_declare(Module *module, const DataObject *object) {
+// These change with the rest of the program, and a module that saw them would have to be compiled again.
+static bool is_withheld(const Module *module, const DataObject *object) {
+    const Partition *partition = module->partition;
+    if (!partition || partition->sees_all_tables) return false;
+    return object->kind == DATA_METHOD_TABLE ? !map_get(&partition->seen_tables, MAP_KEY(object, 0))
+                                             : object->symbol->kind == SYMBOL_THREAD_STATIC_OFFSET;
+}
+
+static LLVMTypeRef object_type(Module *module, const DataObject *object) {
+    if (object->kind == DATA_METHOD_TABLE && is_withheld(module, object))
+        return LLVMArrayType2(module->types[IR_U8], sizeof(CilcMethodTable)); // The slots follow.
     PieceList pieces = split(&module->arena, object);
     LLVMTypeRef *members = ARENA_ARRAY(&module->arena, LLVMTypeRef, pieces.count);
     for (uint32_t i = 0; i < pieces.count; i++) members[i] = piece_type(module, &pieces.items[i]);
-    LLVMTypeRef type = LLVMStructTypeInContext(module->context, members, pieces.count, true);
+    return LLVMStructTypeInContext(module->context, members, pieces.count, true);
+}
+
+LLVMValueRef data_declare(Module *module, const DataObject *object) {
+    LLVMTypeRef type = object_type(module, object);
     unsigned alignment = object->kind == DATA_METHOD_TABLE ? TABLE_ALIGNMENT : object->alignment;
     LLVMValueRef global = add_hidden_global(module, type, object->symbol->name, alignment);
     LLVMSetGlobalConstant(global, is_constant(object));
@@ -132,7 +146,7 @@ void data_reveal_constants(Module *module) {
     for (int rounds = module->effort == EFFORT_SPEED ? 2 : 1; rounds > 0; rounds--) {
         for (uint32_t end = module->mentioned_data.count; next < end; next++) {
             const DataObject *object = module->mentioned_data.items[next];
-            if (is_constant(object) && object->size <= LARGEST_REVEALED_CONSTANT)
+            if (is_constant(object) && object->size <= LARGEST_REVEALED_CONSTANT && !is_withheld(module, object))
                 LLVMSetLinkage(initialize(module, object), LLVMAvailableExternallyLinkage);
         }
     }

@@ -50,6 +50,7 @@ typedef enum { MODULE_METADATA(X) METADATA_COUNT } MetadataKind;
 
 typedef struct {
     const ProgramGraph *graph;
+    const Partition *partition; // NULL for the data.
     Effort effort;
     Failure *failure;
     Arena arena;

@@ -2,7 +2,7 @@
 #include "compiler/llvm/partition.h"
 
 #include "compiler/llvm/clusters.h"
-#include "metadata/support/map.h"
+#include "compiler/llvm/inline_cost.h"
 #include "runtime/abi/object.h"
 
 // All in IR instructions.
@@ -12,8 +12,7 @@ enum {
     PLAIN_CUT = 40000,     // Cutting unoptimised code loses nothing, and evens out the threads' work.
     SMALLEST_COPY_BUDGET = 50000,
     COPY_LIMIT_COLD = 20,
-    COPY_LIMIT_FRAMEWORK = 60,
-    COPY_LIMIT_OWN = 200,
+    COPY_LIMIT_GENERIC = 200,
     COPY_LIMIT_HINTED = 2000,
 };
 
@@ -46,16 +45,25 @@ typedef struct {
     Planner *planner;
     Partition *partition;
     int64_t budget;
-    uint32_t limit;
-    bool is_caller_busy;
+    bool is_for_own_code, is_caller_busy;
 } Copier;
+
+static bool is_specialized(const FunctionNode *node) {
+    const Method *method = node->function->symbol->method;
+    return node->is_own || (method && (method->arguments.count || method->owner->arguments.count));
+}
 
 static bool is_worth_copying(const Copier *copier, const FunctionNode *callee) {
     uint32_t flags = callee->function->flags;
     if (flags & (IR_FUNCTION_NO_INLINE | IR_FUNCTION_NO_RETURN | IR_FUNCTION_COLD)) return false;
     if (copier->partition->effort == EFFORT_SIZE) return !callee->repeats && callee->weight <= COPY_LIMIT_COLD;
     bool is_wanted = (flags & IR_FUNCTION_INLINE_HINT) || (copier->is_caller_busy && callee->is_busy);
-    return callee->weight <= (is_wanted ? COPY_LIMIT_HINTED : copier->limit);
+    if (is_wanted) return callee->weight <= COPY_LIMIT_HINTED;
+    if (!copier->is_for_own_code) return callee->inline_cost <= INLINE_THRESHOLD + INLINE_THRESHOLD / 4;
+    // Constant arguments lower the cost. And a copy that has one caller is inlined at any cost, which pays for the
+    // program's own functions and for the collections.
+    return callee->inline_cost <= 2 * INLINE_THRESHOLD ||
+           (callee->weight <= COPY_LIMIT_GENERIC && is_specialized(callee));
 }
 
 static void consider_copy(Copier *copier, FunctionNode *callee) {
@@ -82,7 +90,7 @@ static void consider_callees(Copier *copier, const FunctionNode *caller) {
     EACH (edge, caller->edges)
         if (edge->kind == EDGE_CALL || (edge->kind == EDGE_ADDRESS && caller->is_own))
             consider_copy(copier, edge->target);
-    if (copier->partition->effort != EFFORT_SPEED) return;
+    if (copier->partition->effort != EFFORT_SPEED || !caller->is_own) return;
     EACH (table, caller->allocated_tables) consider_table(copier, *table);
 }
 
@@ -91,7 +99,7 @@ static void choose_copies(Planner *planner, Partition *partition) {
     Copier copier = {.planner = planner, .partition = partition, .budget = SMALLEST_COPY_BUDGET + partition->weight};
     uint32_t next_copy = 0;
     EACH (node, partition->functions) {
-        copier.limit = (*node)->is_own ? COPY_LIMIT_OWN : COPY_LIMIT_FRAMEWORK;
+        copier.is_for_own_code = partition->functions.items[0]->is_own;
         consider_callees(&copier, *node);
         while (next_copy < partition->copies.count) consider_callees(&copier, partition->copies.items[next_copy++]);
     }
@@ -139,11 +147,25 @@ static uint32_t drop_unused(const Planner *planner, const Partition *partition, 
     return weight;
 }
 
+static void show_allocated_tables(Planner *planner, Partition *partition, NodeList users) {
+    EACH (user, users)
+        EACH (table, (*user)->allocated_tables) map_add(planner->arena, &partition->seen_tables, MAP_KEY(*table, 0));
+}
+
+// Tables change with most edits. So the framework's code sees only those of the objects that it makes.
+static void show_tables(Planner *planner, Partition *partition) {
+    if (partition->effort != EFFORT_SPEED) return;
+    EACH (node, partition->functions) partition->sees_all_tables |= (*node)->is_own || (*node)->is_busy;
+    show_allocated_tables(planner, partition, partition->functions);
+    show_allocated_tables(planner, partition, partition->copies);
+}
+
 static void drop_unused_bodies(Planner *planner) {
     uint32_t count = 0;
     EACH (partition, planner->plan.partitions) {
         partition->weight = drop_unused(planner, partition, &partition->functions) +
                             drop_unused(planner, partition, &partition->copies);
+        show_tables(planner, partition);
         if (partition->functions.count) planner->plan.partitions.items[count++] = *partition;
     }
     planner->plan.partitions.count = count;

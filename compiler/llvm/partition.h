@@ -2,6 +2,7 @@
 #pragma once
 #include "compiler/llvm/backend.h"
 #include "compiler/llvm/program_graph.h"
+#include "metadata/support/map.h"
 
 typedef enum {
     EFFORT_NONE, // No IR passes, and the fast instruction selector.
@@ -14,6 +15,10 @@ typedef struct {
     NodeList functions; // A function is here in one partition, or in none if only its copies are used.
     NodeList copies;    // Functions of other partitions, repeated so that they can be inlined.
     uint32_t weight;    // With the copies.
+
+    // The method tables whose contents the optimiser may read.
+    bool sees_all_tables;
+    Map seen_tables;
 } Partition;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "compiler/llvm/program_graph.h"
 
+#include "compiler/llvm/inline_cost.h"
 #include "metadata/support/bytes.h"
 #include "metadata/support/map.h"
 #include "metadata/types/type_system.h"
@@ -65,7 +66,7 @@ static void scan_instruction(GraphBuilder *builder, FunctionNode *node, const Ir
     for (uint32_t i = 0; i < value->operand_count; i++)
         if (value->operands[i]->op == IR_SYMBOL)
             add_edge(builder, node, value->operands[i]->symbol, operand_role(block, value, i));
-    if (value->op == IR_ALLOCATE && node->is_own) {
+    if (value->op == IR_ALLOCATE && block->last->op != IR_UNREACHABLE) {
         const DataObject *table = graph_definition(builder->graph, value->operands[0]->symbol)->data;
         if (table) VEC_PUSH(builder->arena, node->allocated_tables, table);
     }
@@ -198,6 +199,7 @@ bool program_graph_build(ProgramGraph *graph, const ProgramImage *image, Arena *
     EACH (node, graph->nodes) scan_function(&builder, node);
     EACH (object, image->data) scan_data(&builder, *object);
     find_hot_functions(graph, &builder.scratch);
+    inline_cost_estimate(graph, &builder.scratch);
     arena_release(&builder.scratch);
     return undefined.kind == FAILURE_NONE || fail(failure, undefined.kind, "%s", undefined.message);
 }

@@ -23,8 +23,9 @@ struct FunctionNode {
     const IrFunction *function;
     uint32_t index;  // In ProgramImage.functions.
     uint32_t weight; // Its number of instructions.
+    uint32_t inline_cost;
     VEC(Edge) edges;
-    VEC(const DataObject *) allocated_tables;
+    VEC(const DataObject *) allocated_tables; // Other than on the way to a throw.
     Origin origin;
     bool is_own; // Its origin is not the framework alone.
     bool is_address_taken;

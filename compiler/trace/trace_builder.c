@@ -14,15 +14,13 @@ static uint32_t intern(TraceBuilder *builder, Map *map, MapKey key, uint32_t fre
     return fresh;
 }
 
-// Text comes first in the table, so its offsets are final at once.
-static uint32_t text_offset(TraceBuilder *builder, const char *text) {
-    uint32_t fresh = sizeof(CilcTraceTable) + builder->text_size;
-    uint32_t offset = intern(builder, &builder->known_texts, map_key_of_text(text), fresh);
-    if (offset == fresh) {
-        VEC_PUSH(builder->arena, builder->texts, text);
-        builder->text_size += (uint32_t)strlen(text) + 1;
-    }
-    return offset;
+// Equal texts get one address. NULL stays NULL.
+static const char *intern_text(TraceBuilder *builder, const char *text) {
+    if (!text) return NULL;
+    MapKey key = map_key_of_text(text);
+    const char *known = map_get(&builder->known_texts, key);
+    if (!known) map_put(builder->arena, &builder->known_texts, key, text);
+    return known ? known : text;
 }
 
 // .NET hides methods that ask to be inlined, so that traces do not depend on whether they were.
@@ -54,18 +52,18 @@ static bool needs_signature(const Type *owner) {
     return !owner->assembly->is_framework || is_named(owner, "System", "Environment");
 }
 
-static CilcTraceMethod describe(TraceBuilder *builder, const IrFunction *function, const char *file) {
+static TraceMethod describe(TraceBuilder *builder, const IrFunction *function, const char *file) {
     Method *method = function->symbol->method;
     // A trace may end at any method that catches.
     if (!method || method->array_method || (function->flags & IR_FUNCTION_HIDDEN))
-        return (CilcTraceMethod){.flags = CILC_TRACE_HIDDEN,
-                                 .token = method && function->regions.count ? method->token.value : 0};
+        return (TraceMethod){.flags = CILC_TRACE_HIDDEN,
+                             .token = method && function->regions.count ? method->token.value : 0};
     Type *owner = method->definition->owner;
-    CilcTraceMethod record = {.token = method->token.value};
-    record.name = text_offset(builder, method_trace_name(method));
-    record.assembly_name = text_offset(builder, owner->assembly->name);
-    if (file) record.file = text_offset(builder, file);
-    if (needs_signature(owner)) record.signature = text_offset(builder, method_report_name(method));
+    TraceMethod record = {.token = method->token.value};
+    record.name = intern_text(builder, method_trace_name(method));
+    record.assembly = intern_text(builder, owner->assembly->name);
+    record.file = intern_text(builder, file);
+    if (needs_signature(owner)) record.signature = intern_text(builder, method_report_name(method));
     if (is_hidden(method)) record.flags |= CILC_TRACE_HIDDEN;
     if (is_async_state_machine(owner)) record.flags |= CILC_TRACE_ASYNC;
     if (is_in_diagnostics(owner)) record.flags |= CILC_TRACE_IN_DIAGNOSTICS;
@@ -76,7 +74,7 @@ static CilcTraceMethod describe(TraceBuilder *builder, const IrFunction *functio
 static uint32_t method_index(TraceBuilder *builder, const IrFunction *function, const char *file) {
     const uint32_t *known = map_get(&builder->known_functions, MAP_KEY(function, file));
     if (known) return *known;
-    CilcTraceMethod method = describe(builder, function, file);
+    TraceMethod method = describe(builder, function, file);
     uint32_t index =
         intern(builder, &builder->known_methods, map_key_of_bytes(&method, sizeof method), builder->methods.count);
     if (index == builder->methods.count) VEC_PUSH(builder->arena, builder->methods, method);
@@ -87,8 +85,7 @@ uint32_t trace_frame(TraceBuilder *builder, const IrFunction *function, uint32_t
     Method *method = function->symbol->method;
     bool has_line = method && (function->flags & IR_FUNCTION_EXACT_LINES) && il_offset != TRACE_UNKNOWN_OFFSET;
     SourceLine source = has_line ? method_source_line(method, il_offset) : (SourceLine){0};
-    CilcTraceFrame frame = {
-        .method = method_index(builder, function, source.file), .caller = caller, .line = source.line};
+    TraceFrame frame = {.method = method_index(builder, function, source.file), .caller = caller, .line = source.line};
     // What has no name and no token cannot change a trace, so its inlined copies need no records.
     if (caller != CILC_NO_FRAME && !builder->methods.items[frame.method].token) return caller;
     uint32_t fresh = builder->frames.count + 1;
@@ -99,32 +96,9 @@ uint32_t trace_frame(TraceBuilder *builder, const IrFunction *function, uint32_t
 }
 
 void trace_add_range(TraceBuilder *builder, uint32_t code_offset, uint32_t frame) {
-    const CilcTraceRange *ranges = builder->ranges.items;
+    const TraceRange *ranges = builder->ranges.items;
     uint32_t *count = &builder->ranges.count;
     if (*count && ranges[*count - 1].code_offset == code_offset) --*count;
     if (*count && ranges[*count - 1].frame == frame) return;
-    VEC_PUSH(builder->arena, builder->ranges, (CilcTraceRange){code_offset, frame});
-}
-
-static void copy_array(uint8_t *destination, const void *items, size_t size) {
-    if (size) memcpy(destination, items, size);
-}
-
-Bytes trace_serialize(TraceBuilder *builder) {
-    uint32_t ranges_size = builder->ranges.count * sizeof(CilcTraceRange);
-    uint32_t frames_size = builder->frames.count * sizeof(CilcTraceFrame);
-    uint32_t methods_size = builder->methods.count * sizeof(CilcTraceMethod);
-    CilcTraceTable table = {.range_count = builder->ranges.count};
-    table.ranges = (uint32_t)align_up(sizeof table + builder->text_size, sizeof(uint32_t));
-    table.frames = table.ranges + ranges_size;
-    table.methods = table.frames + sizeof(CilcTraceFrame) + frames_size;
-
-    uint8_t *bytes = arena_allocate(builder->arena, table.methods + methods_size);
-    memcpy(bytes, &table, sizeof table);
-    char *next_text = (char *)bytes + sizeof table;
-    EACH (text, builder->texts) next_text = stpcpy(next_text, *text) + 1;
-    copy_array(bytes + table.ranges, builder->ranges.items, ranges_size);
-    copy_array(bytes + table.frames + sizeof(CilcTraceFrame), builder->frames.items, frames_size);
-    copy_array(bytes + table.methods, builder->methods.items, methods_size);
-    return (Bytes){bytes, table.methods + methods_size};
+    VEC_PUSH(builder->arena, builder->ranges, (TraceRange){code_offset, frame});
 }

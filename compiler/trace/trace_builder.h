@@ -1,17 +1,29 @@
-// trace_builder.h: collects the ranges, frames, methods and text of a trace table, each stored once.
+// trace_builder.h: collects the ranges, frames and methods of a trace table, each stored once.
 #pragma once
 #include "compiler/ir/ir.h"
 #include "metadata/support/map.h"
 #include "runtime/abi/trace.h"
 
+// The records that runtime/abi/trace.h describes, before they are packed.
+typedef struct {
+    uint32_t code_offset, frame;
+} TraceRange;
+
+typedef struct {
+    uint32_t method, caller, line;
+} TraceFrame;
+
+typedef struct {
+    const char *name, *signature, *assembly, *file; // Each may be NULL.
+    uint32_t flags, token;
+} TraceMethod;
+
 // A zeroed TraceBuilder with an arena is empty.
 typedef struct {
     Arena *arena;
-    VEC(CilcTraceRange) ranges;
-    VEC(CilcTraceFrame) frames; // From frame 1 on.
-    VEC(CilcTraceMethod) methods;
-    VEC(const char *) texts;
-    uint32_t text_size;
+    VEC(TraceRange) ranges;
+    VEC(TraceFrame) frames; // From frame 1 on.
+    VEC(TraceMethod) methods;
     Map known_functions, known_methods, known_frames, known_texts;
 } TraceBuilder;
 
@@ -22,6 +34,3 @@ uint32_t trace_frame(TraceBuilder *builder, const IrFunction *function, uint32_t
 
 // Offsets must ascend.
 void trace_add_range(TraceBuilder *builder, uint32_t code_offset, uint32_t frame);
-
-// The bytes of cilc_trace_table.
-Bytes trace_serialize(TraceBuilder *builder);

@@ -7,7 +7,7 @@
 
 #include "compiler/llvm/debug_position.h"
 #include "compiler/trace/data_object.h"
-#include "compiler/trace/trace_builder.h"
+#include "compiler/trace/trace_packer.h"
 
 typedef struct {
     Dwarf_Die die;
@@ -200,7 +200,7 @@ bool trace_table_write(const char *linked_path, const ProgramImage *image, const
         map_put(&reader.arena, &reader.functions, map_key_of_text((*function)->symbol->name), *function);
     Dwfl *session = dwfl_begin(&callbacks);
     bool ok = read_file(&reader, session, linked_path) &&
-              data_object_write(object_path, "cilc_trace_table", trace_serialize(&reader.table), failure);
+              data_object_write(object_path, "cilc_trace_table", trace_pack(&reader.table), failure);
     dwfl_end(session);
     arena_release(&reader.arena);
     return ok;

@@ -1,12 +1,64 @@
 #include "runtime/exceptions/trace.h"
 
+#include <stdatomic.h>
+#include <sys/mman.h>
+
+#include "runtime/exceptions/encoding.h"
 #include "runtime/exceptions/walk.h"
 
 extern const char code_start[] __asm__("__start_" CILC_CODE_SECTION) __attribute__((visibility("hidden")));
 extern const char code_end[] __asm__("__stop_" CILC_CODE_SECTION) __attribute__((visibility("hidden")));
 
-static const void *table_part(uint32_t offset) {
-    return offset ? (const void *)((uintptr_t)&cilc_trace_table + offset) : NULL;
+enum { METHOD_DEF_TOKENS = 0x06000000 };
+
+static const uint8_t *table_part(uint64_t offset) {
+    return (const uint8_t *)((uintptr_t)&cilc_trace_table + offset);
+}
+
+static uint32_t cell(CilcTraceColumn column, uint32_t row) {
+    uint64_t width = cilc_trace_table.columns[column].width, bit = row * width;
+    const uint8_t *start = table_part(cilc_trace_table.columns[column].offset + bit / 8);
+    return (uint32_t)(read_fixed(&start, sizeof(uint64_t)) >> bit % 8 & ((UINT64_C(1) << width) - 1));
+}
+
+static const char *word_at(uint64_t offset) {
+    return offset ? (const char *)table_part(cilc_trace_table.words + offset) : NULL;
+}
+
+// Room for every name, of which only the pages that are written cost memory. It takes no lock and does not use malloc,
+// since signal handlers print traces. NULL when the system has no memory left.
+static char *text_space(void) {
+    static char *_Atomic space;
+    char *known = space;
+    if (known) return known;
+    size_t size = cilc_trace_table.text_size;
+    char *made = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (made == MAP_FAILED) return NULL;
+    if (atomic_compare_exchange_strong(&space, &known, made)) return made;
+    munmap(made, size);
+    return known;
+}
+
+// Gives where the next name goes. The terminator is there already, so threads that race write only the same bytes.
+static char *spell(char *text, const uint8_t **spelling) {
+    for (const char *word; (word = word_at(read_uleb(spelling)));) text = mempcpy(text, word, strlen(word));
+    return text + 1;
+}
+
+static void name_method(uint32_t method, CilcSourceFrame *description) {
+    uint32_t offset = cell(CILC_METHOD_SPELLING, method);
+    if (!offset) return;
+    const uint8_t *spelling = table_part(cilc_trace_table.spellings + offset);
+    char *space = text_space();
+    if (!space) {
+        description->method = word_at(read_uleb(&spelling)); // Its type, at least.
+        return;
+    }
+    char *name = space + cell(CILC_METHOD_TEXT, method), *signature = spell(name, &spelling);
+    description->method = name;
+    if (!(cell(CILC_METHOD_FLAGS, method) & CILC_TRACE_HAS_SIGNATURE)) return;
+    spell(signature, &spelling);
+    description->signature = signature;
 }
 
 __attribute__((noinline)) int32_t cilc_capture_trace(uintptr_t *return_addresses, int32_t capacity) {
@@ -23,33 +75,30 @@ uint32_t cilc_frame_at(uintptr_t return_address) {
     uintptr_t offset = return_address - 1 - (uintptr_t)code_start;
     if (offset >= (uintptr_t)code_end - (uintptr_t)code_start) return CILC_NO_FRAME;
 
-    const CilcTraceRange *ranges = table_part(cilc_trace_table.ranges);
     uint32_t low = 0, high = cilc_trace_table.range_count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (ranges[middle].code_offset <= offset) {
+        if (cell(CILC_RANGE_START, middle) <= offset) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
-    return low == 0 ? CILC_NO_FRAME : ranges[low - 1].frame;
+    return low == 0 ? CILC_NO_FRAME : cell(CILC_RANGE_FRAME, low - 1);
 }
 
 bool cilc_describe_frame(uint32_t frame, CilcSourceFrame *description) {
     if (frame == CILC_NO_FRAME) return false;
 
-    const CilcTraceFrame *entry = (const CilcTraceFrame *)table_part(cilc_trace_table.frames) + frame;
-    const CilcTraceMethod *method = (const CilcTraceMethod *)table_part(cilc_trace_table.methods) + entry->method;
+    uint32_t method = cell(CILC_FRAME_METHOD, frame), row = cell(CILC_METHOD_ROW, method);
     *description = (CilcSourceFrame){
-        .method = table_part(method->name),
-        .signature = table_part(method->signature),
-        .assembly = table_part(method->assembly_name),
-        .file = table_part(method->file),
-        .line = entry->line,
-        .flags = method->flags,
-        .token = method->token,
-        .caller = entry->caller,
+        .assembly = word_at(cell(CILC_METHOD_ASSEMBLY, method)),
+        .file = word_at(cell(CILC_METHOD_FILE, method)),
+        .line = cell(CILC_FRAME_LINE, frame),
+        .flags = cell(CILC_METHOD_FLAGS, method) & ~CILC_TRACE_HAS_SIGNATURE,
+        .token = row ? METHOD_DEF_TOKENS | row : 0,
+        .caller = cell(CILC_FRAME_CALLER, frame),
     };
+    name_method(method, description);
     return true;
 }

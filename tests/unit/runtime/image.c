@@ -52,21 +52,29 @@ const CilcProgram cilc_program = {
 // All of the code section is Inner, at line 7 of a file, inlined in the hidden method Outer.
 typedef struct {
     CilcTraceTable table;
-    CilcTraceRange ranges[1];
-    CilcTraceFrame frames[3];
-    CilcTraceMethod methods[2];
-    char inner[8], outer[8], file[8];
+    uint8_t cells[CILC_TRACE_COLUMN_COUNT][3], spellings[8];
+    char words[32];
 } TraceImage;
 
 #define AT(member) offsetof(TraceImage, member)
+#define COLUMN(n) {AT(cells[n]), 8}
 const TraceImage trace_image __asm__("cilc_trace_table") = {
-    .table = {.range_count = 1, .ranges = AT(ranges), .frames = AT(frames), .methods = AT(methods)},
-    .ranges = {{.code_offset = 0, .frame = 1}},
-    .frames = {[1] = {.method = 0, .caller = 2, .line = 7}, [2] = {.method = 1}},
-    .methods = {{.name = AT(inner), .file = AT(file)}, {.name = AT(outer), .flags = CILC_TRACE_HIDDEN}},
-    .inner = "Inner",
-    .outer = "Outer",
-    .file = "a.cs",
+    .table = {.range_count = 1,
+              .words = AT(words),
+              .spellings = AT(spellings),
+              .text_size = 12,
+              .columns = {COLUMN(0), COLUMN(1), COLUMN(2), COLUMN(3), COLUMN(4), COLUMN(5), COLUMN(6), COLUMN(7),
+                          COLUMN(8), COLUMN(9), COLUMN(10)}},
+    .cells = {[CILC_RANGE_FRAME] = {1},
+              [CILC_FRAME_METHOD] = {0, 0, 1},
+              [CILC_FRAME_CALLER] = {0, 2, CILC_NO_FRAME},
+              [CILC_FRAME_LINE] = {0, 7, 0},
+              [CILC_METHOD_SPELLING] = {1, 4},
+              [CILC_METHOD_TEXT] = {0, 6},
+              [CILC_METHOD_FILE] = {13, 0},
+              [CILC_METHOD_FLAGS] = {0, CILC_TRACE_HIDDEN}},
+    .spellings = {0, 1, 9, 0, 5, 9, 0},
+    .words = "\0Inn\0Out\0er\0\0a.cs",
 };
 
 CilcMethodTable *table_of(TestType type) {
