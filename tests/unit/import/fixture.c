@@ -3,7 +3,7 @@
 #include <check.h>
 
 static AssemblyLocation in_framework(void *arena, const char *name) {
-    return (AssemblyLocation){arena_printf(arena, CILC_FRAMEWORK_DIR "/%s.dll", name), true};
+    return (AssemblyLocation){.path = arena_printf(arena, CILC_FRAMEWORK_DIR "/%s.dll", name), .is_framework = true};
 }
 
 void fixture_open(Fixture *fixture, uint32_t cpu_level, uint32_t vector_size) {
@@ -14,8 +14,9 @@ void fixture_open(Fixture *fixture, uint32_t cpu_level, uint32_t vector_size) {
                                  .symbols = symbol_table_create(),
                                  .cpu_level = cpu_level};
     type_system_set_vector_size(options->types, vector_size);
-    options->overlay =
-        assembly_open(options->types, (AssemblyLocation){CILC_SUPPORT_DIR "/cilc.corlib-stubs.dll", true}, &failure);
+    options->overlay = assembly_open(
+        options->types, (AssemblyLocation){.path = CILC_SUPPORT_DIR "/cilc.corlib-stubs.dll", .is_framework = true},
+        &failure);
     fixture->importer = importer_create(options, &failure);
     ck_assert_msg(fixture->importer, "%s", failure.message);
 }

@@ -9,7 +9,7 @@ static Type *samples;
 
 static void open_samples(void) {
     fixture_open(&fixture, 3, 32);
-    AssemblyLocation location = {CILC_FIXTURE_DIR "/Samples.dll", false};
+    AssemblyLocation location = {.path = CILC_FIXTURE_DIR "/Samples.dll"};
     samples = assembly_find_type(assembly_open(fixture.options.types, location, &(Failure){0}), "", "Samples");
 }
 

@@ -3,7 +3,7 @@
 #include "tests/unit/llvm/sample.h"
 
 static AssemblyLocation in_framework(void *context, const char *name) {
-    return (AssemblyLocation){arena_printf(context, CILC_FRAMEWORK_DIR "/%s.dll", name), true};
+    return (AssemblyLocation){.path = arena_printf(context, CILC_FRAMEWORK_DIR "/%s.dll", name), .is_framework = true};
 }
 
 // A function that passes for that method of System.Object.

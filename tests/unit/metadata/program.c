@@ -11,7 +11,7 @@ Assembly *shapes, *broken;
 
 static AssemblyLocation locate(void *path, const char *name) {
     snprintf(path, PATH_MAX, CILC_FRAMEWORK_DIR "/%s.dll", name);
-    return (AssemblyLocation){access(path, R_OK) == 0 ? path : NULL, true};
+    return (AssemblyLocation){.path = access(path, R_OK) == 0 ? path : NULL, .is_framework = true};
 }
 
 static void set_up(void) {
