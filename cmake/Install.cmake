@@ -28,8 +28,9 @@ set(CPACK_PACKAGE_FILE_NAME cilc-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESS
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "lld-${CILC_LLVM_VERSION}, libc6-dev, libgcc-12-dev | libgcc-14-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "lld-${CILC_LLVM_VERSION}, llvm-${CILC_LLVM_VERSION}, libc6-dev, libgcc-12-dev | libgcc-14-dev")
 # Compiled programs load these when they use cultures or cryptography.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libicu72 | libicu76, libssl3")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, libicu-dev, libssl-dev, g++")
 
 include(CPack)

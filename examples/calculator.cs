@@ -32,7 +32,7 @@ sealed class Calculator
     };
 
     readonly Dictionary<string, double> variables = new() { ["e"] = Math.E, ["pi"] = Math.PI };
-    string text;
+    string text = "";
     int position;
 
     public double Evaluate(string line)

@@ -1,4 +1,5 @@
 // Solves the Sudoku puzzles on standard input: one a line, 81 characters, with dots for the empty cells.
+#nullable enable
 using System;
 using System.Linq;
 using System.Numerics;
@@ -7,7 +8,7 @@ while (Console.ReadLine() is { } line)
 {
     if (string.IsNullOrWhiteSpace(line))
         continue;
-    Grid grid = Grid.Parse(line.Trim());
+    Grid? grid = Grid.Parse(line.Trim());
     if (grid is null)
         Console.WriteLine("Not a puzzle: it needs 81 cells, and no digit twice in a row, column or box.");
     else if (grid.Solve())
@@ -27,7 +28,7 @@ sealed class Grid
 
     public int Placements { get; private set; }
 
-    public static Grid Parse(string text)
+    public static Grid? Parse(string text)
     {
         if (text.Length != 81)
             return null;

@@ -35,6 +35,7 @@ static bool replace_project(PathList words, Arguments *arguments, Arena *arena) 
     if (!project_build(arguments->operands.items[0], options, &all, arena)) return false;
     for (uint32_t i = 1; i < words.count; i++) VEC_PUSH(arena, all, words.items[i]);
     if (!command_parse(&compile_command, all, arguments, arena)) return false;
+    ((Options *)arguments->values)->is_project = true;
     arguments->operands.count--; // The project's assembly stays.
     return true;
 }

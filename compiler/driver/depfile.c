@@ -25,13 +25,21 @@ static void add_assembly(void *context, const char *path) {
     add_file(inputs, path_with_extension(inputs->arena, path, ".pdb"));
 }
 
+static void add_program(Inputs *inputs, const Options *options, const Program *program) {
+    add_assembly(inputs, options->input);
+    search_path_each_used(&program->search, add_assembly, inputs);
+    add_file(inputs, program->config_path);
+    add_file(inputs, program->deps_path);
+}
+
 static PathList list_inputs(const Options *options, const Program *program, const Installation *installation,
                             Arena *arena) {
     Inputs inputs = {.arena = arena};
-    add_assembly(&inputs, options->input);
-    search_path_each_used(&program->search, add_assembly, &inputs);
-    add_file(&inputs, program->config_path);
-    add_file(&inputs, program->deps_path);
+    // Ninja runs a command again if an input was written while it ran.
+    if (options->is_project)
+        add_files(&inputs, options->references);
+    else
+        add_program(&inputs, options, program);
     add_file(&inputs, options->profile);
     add_files(&inputs, options->other_inputs);
 

@@ -17,6 +17,7 @@ typedef struct {
     const char *input, *output;
     PathList references; // Files and folders, in the order given.
     PathList properties; // For the SDK, as NAME=VALUE.
+    bool is_project;     // The input is what the SDK just built from other_inputs.
     const char *depfile;
     PathList other_inputs; // For the depfile.
     PathList root_assemblies, root_files, embedded_assemblies;

@@ -42,15 +42,16 @@ static bool run_sdk(const char *path, const Options *options, const char *respon
     if (!installation_find(&installation, arena)) return false;
     const char *dotnet = getenv("DOTNET");
     if (!dotnet || !*dotnet) dotnet = "dotnet";
+    bool is_file = strcasecmp(path_extension(path), ".cs") == 0;
     const char *words[] = {
         dotnet,
         "build",
         path_resolve(arena, path),
         "--disable-build-servers", // They would outlive us.
         "-nologo",
-        "-verbosity:quiet",
-        "-terminalLogger:off",
-        "-consoleLoggerParameters:NoSummary",
+        // Errors and warnings only. For a project the console logger adds a summary, and a C# file can have no other.
+        is_file ? "-terminalLogger:off" : "-noConsoleLogger",
+        is_file ? "-verbosity:quiet" : "-fileLoggerParameters:LogFile=/dev/stderr;Append;Verbosity=quiet;NoSummary",
         "-target:CilcBuildProject",
         "-property:Configuration=Release",
         "-property:PublishAot=false", // Or a C# file would restore NativeAOT.
