@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "compiler/analysis/assumptions.h"
+#include "compiler/analysis/stable_order.h"
 #include "compiler/import/overlay.h"
 #include "compiler/import/table_facts.h"
 #include "metadata/support/map.h"
@@ -64,6 +65,7 @@ struct World {
     VEC(Type *) to_construct;
     VEC(TypeUse *) reflected, array_interfaces, cast_targets;
     Bytes no_cast_bits;
+    VEC(ReceiverList *) receiver_lists;
     VEC(const Symbol *) exports;
     bool features[FEATURE_COUNT];
     const Symbol *current;
@@ -200,6 +202,7 @@ static void call_virtually(World *world, Method *method) {
     VirtualCall *call =
         arena_copy(&world->arena, &(VirtualCall){.method = method, .caller = world->current}, sizeof *call);
     map_put(&world->arena, &world->calls, MAP_KEY(method, 0), call);
+    VEC_PUSH(&world->arena, world->receiver_lists, &call->receivers);
     VEC_PUSH(&world->arena, world->virtual_calls, method);
     TypeUse *owner = test_type(world, method->owner);
     VEC_PUSH(&world->arena, owner->calls, call);
@@ -326,7 +329,10 @@ static void cast_to(World *world, Type *type) {
 static void bind_function(World *world, Type *class, int32_t offset, const Symbol *function) {
     MapKey key = MAP_KEY(class, offset);
     ReceiverList *list = map_get(&world->bound_functions, key);
-    if (!list) map_put(&world->arena, &world->bound_functions, key, list = ARENA_NEW(&world->arena, ReceiverList));
+    if (!list) {
+        map_put(&world->arena, &world->bound_functions, key, list = ARENA_NEW(&world->arena, ReceiverList));
+        VEC_PUSH(&world->arena, world->receiver_lists, list);
+    }
     if (map_add(&world->arena, &world->bound_functions, MAP_KEY(list, function)))
         VEC_PUSH(&world->arena, *list, (Receiver){NULL, function});
 }
@@ -499,12 +505,17 @@ static bool takes_new_classes(const World *world, Type *type) {
 
 static void assign_cast_bits(World *world) {
     enum { MAX_COMPARED_CLASSES = 3 };
-    uint32_t count = 0;
+    VEC(Type *) numbered = {0};
     EACH (target, world->cast_targets) {
-        bool needs_bit = (*target)->instances.count > MAX_COMPARED_CLASSES || takes_new_classes(world, (*target)->type);
-        (*target)->cast_bit = needs_bit ? count++ : NO_CAST_BIT;
+        (*target)->cast_bit = NO_CAST_BIT;
+        if ((*target)->instances.count > MAX_COMPARED_CLASSES || takes_new_classes(world, (*target)->type))
+            VEC_PUSH(&world->arena, numbered, (*target)->type);
+        else
+            sort_types((*target)->instances.items, (*target)->instances.count);
     }
-    uint32_t size = count / 8 + 1;
+    uint32_t *bits = ARENA_ARRAY(&world->arena, uint32_t, numbered.count);
+    uint32_t size = number_types(numbered.items, numbered.count, bits) / 8;
+    for (uint32_t i = 0; i < numbered.count; i++) use_of(world, numbered.items[i])->cast_bit = bits[i];
     world->no_cast_bits = (Bytes){arena_allocate(&world->arena, size), size};
     EACH (target, world->cast_targets) {
         uint32_t bit = (*target)->cast_bit;
@@ -557,6 +568,7 @@ World *world_analyze(Importer *importer, Evaluator *evaluator, const ImporterOpt
     if (world->need_for_metadata) return world;
     assumptions_apply(world->assumptions);
     assign_cast_bits(world);
+    EACH (list, world->receiver_lists) sort_receivers((*list)->items, (*list)->count);
     return world;
 }
 

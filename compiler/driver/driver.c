@@ -108,6 +108,7 @@ static bool analyse(Build *build) {
 static bool generate_code(Build *build) {
     BackendOptions options = {
         .optimize = build->options->optimize,
+        .prefers_size = build->options->prefers_size,
         .for_any_linker = output_is_relocatable(build->options->kind),
         .cpu = build->options->cpu,
         .threads = build->options->threads,

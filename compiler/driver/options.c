@@ -22,9 +22,10 @@ static uint32_t processor_count(void) {
 static bool set_optimization(void *values, const char *level, Arena *arena) {
     (void)arena;
     Options *options = values;
-    options->optimize = strcmp(level, "2") == 0;
+    options->prefers_size = strcmp(level, "s") == 0;
+    options->optimize = options->prefers_size || strcmp(level, "2") == 0;
     return options->optimize || strcmp(level, "0") == 0 ||
-           report(ERROR_USAGE, "there is no optimisation level '%s'; use -O0 or -O2", level);
+           report(ERROR_USAGE, "there is no optimisation level '%s'; use -O0, -O2 or -Os", level);
 }
 
 static bool set_threads(void *values, const char *text, Arena *arena) {
@@ -85,7 +86,7 @@ static bool silence_warning(void *values, const char *code, Arena *arena) {
 // clang-format off
 static const Option table[] = {
     {'o', "output", "FILE", FIELD(output), "Write FILE (default: the program's name, in the current folder)"},
-    {'O', NULL, "0|2", OPTION_CALL(set_optimization), "Build quickly (0), or optimise (2, the default)"},
+    {'O', NULL, "0|2|s", OPTION_CALL(set_optimization), "Build quickly (0), or optimise for speed (2, the default) or size (s)"},
     {'c', NULL, NULL, OPTION_CALL(option_set_object), "Stop at one object file, to be linked with --print-link-flags"},
     {0, "shared", NULL, OPTION_CALL(option_set_shared), "Make a shared library of the [UnmanagedCallersOnly] exports"},
     {0, "archive", NULL, OPTION_CALL(option_set_archive), "Make a static library of them"},

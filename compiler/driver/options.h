@@ -31,7 +31,7 @@ typedef struct {
     bool is_static, links_icu, links_openssl;
     uint32_t cpu_level;
     uint32_t threads;
-    bool optimize, emit_llvm, dump_ir, timings, keep_temporaries;
+    bool optimize, prefers_size, emit_llvm, dump_ir, timings, keep_temporaries;
     bool generates_profile;
     bool debug, embeds_debug; // The DWARF goes to a file of its own unless it is embedded.
     bool prints_version, prints_link_flags;

@@ -4,7 +4,7 @@
 #include "compiler/llvm/object_cache.h"
 
 typedef struct {
-    bool optimize;
+    bool optimize, prefers_size;
     bool for_any_linker;     // GNU ld refuses absolute symbols in a PIE, so header words are then plain numbers.
     const char *cpu;         // An LLVM processor name, such as x86-64-v3.
     uint32_t threads;        // At least 1.

@@ -157,6 +157,7 @@ static LLVMValueRef declare_function(Module *module, const FunctionNode *node) {
         LLVMAddFunction(module->llvm, function->symbol->name, module_signature_type(module, function->signature));
     LLVMSetVisibility(global, LLVMHiddenVisibility);
     if (!module_is_optimized(module)) return global;
+    if (module->graph->prefers_size && !node->is_busy) module_add_attribute(module, global, ATTRIBUTE_OPT_SIZE);
     uint32_t flags = function->flags;
     if (flags & IR_FUNCTION_NO_RETURN) module_add_attribute(module, global, ATTRIBUTE_NO_RETURN);
     if ((flags & (IR_FUNCTION_NO_RETURN | IR_FUNCTION_COLD)) && !node->is_hot)

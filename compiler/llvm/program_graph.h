@@ -59,6 +59,7 @@ typedef struct {
     } nodes;
     Definition *definitions; // By Symbol.id.
     CountSummary counts;     // Zero without a profile.
+    bool prefers_size;
     bool has_header_symbols; // Otherwise code has header words as numbers.
     Map debug_names;         // See debug_types.h.
 } ProgramGraph;
