@@ -53,7 +53,7 @@ test_bash_completes() {
     expect_output -O0 complete_line -O0
     expect_output "an app.dll" complete_line -O0 an
     expect_output inspect complete_line insp
-    expect_output "" complete_line size --cp
+    expect_output "" complete_line inspect --prof
 }
 
 test_cmake_builds_the_examples() {

@@ -5,7 +5,7 @@
 enter_solution() {
     export NUGET_PACKAGES=$PWD/packages XDG_DATA_HOME=$PWD/data PATH=${CILC%/*}:$PATH
     export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 NuGetAudit=false
-    mkdir "mon été" && cd "mon été" || return
+    mkdir data "mon été" && cd "mon été" || return
     cat >nuget.config <<END
 <configuration>
   <packageSources><clear /><add key="cilc" value="$CILC_PREFIX/share/cilc/nuget" /></packageSources>
