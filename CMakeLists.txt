@@ -39,6 +39,7 @@ function(cilc_add_library name)
     set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
 endfunction()
 
+include(cmake/Target.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Framework.cmake)
 
@@ -65,7 +66,7 @@ set_target_properties(cilc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY
 # that the processor is too old. Only a program that reflects links the members that it shares with the compiler.
 cilc_add_library(cilc_runtime runtime metadata compiler/ir compiler/import compiler/data compiler/jit)
 target_compile_options(cilc_runtime PRIVATE -O2 -g -march=x86-64 -fPIC -fvisibility=hidden -ffunction-sections
-                       -fdata-sections -fasynchronous-unwind-tables -fno-strict-aliasing)
+                       -fdata-sections -fasynchronous-unwind-tables -fno-strict-aliasing ${CILC_TARGET_OPTIONS})
 target_link_libraries(cilc_runtime PUBLIC Threads::Threads m)
 set_target_properties(cilc_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CILC_SUPPORT_DIR}")
 

@@ -41,13 +41,22 @@ static void add_loadable_options(ToolCommand *command, const Link *link) {
     if (link->inputs.packs_relocations) ADD(command, "-z", "pack-relative-relocs");
 }
 
+// runtime/static_*.c replace these. The linker would not fetch the wrapper of a weak function by itself.
+static void add_static_options(ToolCommand *command) {
+    static const char *const wrapped[] = {"dlopen", "dlsym", "dlclose", "dlerror",
+                                          "minipal_get_cryptographically_secure_random_bytes"};
+    ADD(command, "-static", "--no-dynamic-linker");
+    for (size_t i = 0; i < COUNT_OF(wrapped); i++)
+        ADD(command, "--wrap", wrapped[i], "--undefined", arena_printf(command->arena, "__wrap_%s", wrapped[i]));
+}
+
 static void add_executable_options(ToolCommand *command, const Link *link) {
     add_loadable_options(command, link);
-    if (link->options->is_static) // runtime/static_loading.c has the wrappers.
-        ADD(command, "-pie", "-static", "--no-dynamic-linker", "--wrap=dlopen", "--wrap=dlsym", "--wrap=dlclose",
-            "--wrap=dlerror");
+    ADD(command, "-pie");
+    if (link->options->is_static)
+        add_static_options(command);
     else
-        ADD(command, "-pie", "--dynamic-linker=/lib64/ld-linux-x86-64.so.2");
+        ADD(command, "--dynamic-linker=/lib64/ld-linux-x86-64.so.2");
 }
 
 // Its threads and signal handlers outlive dlclose, so it is never unloaded.
