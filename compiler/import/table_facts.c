@@ -1,6 +1,8 @@
 #include "compiler/import/table_facts.h"
 
+#include "metadata/reader/image.h"
 #include "metadata/support/map.h"
+#include "metadata/types/constraints.h"
 #include "metadata/types/dispatch.h"
 #include "metadata/types/names.h"
 #include "runtime/abi/object.h"
@@ -47,9 +49,27 @@ bool table_is_exact(Type *type) {
            !table_has_variance(type);
 }
 
+static uint32_t variable_flags(Type *variable) {
+    return table_cell(&variable->assembly->image->metadata, COLUMN_GENERIC_PARAM_FLAGS, token_row(variable->token));
+}
+
+// As Type.BaseType has it.
+static Type *variable_parent(Type *variable) {
+    enum { IS_CLASS = 0x4, IS_STRUCT = 0x8 };
+    Type *parent = known_type(variable->system, variable_flags(variable) & IS_STRUCT ? KNOWN_VALUE_TYPE : KNOWN_OBJECT);
+    for (uint32_t i = 0; i < variable_constraint_count(variable); i++) {
+        Type *constraint = variable_constraint(variable, i);
+        bool says_nothing = constraint->kind == TYPE_VARIABLE
+                                ? !(variable_flags(constraint) & (IS_CLASS | IS_STRUCT))
+                                : type_is_interface(constraint) || type_is_known(constraint, KNOWN_OBJECT);
+        if (!says_nothing && type_load(constraint, &(Failure){0})) parent = constraint;
+    }
+    return parent;
+}
+
 // An open parent may mention ever deeper instantiations of its own child, so its definition stands for it.
 Type *table_parent(Type *type) {
-    Type *parent = type_parent(type);
+    Type *parent = type->kind == TYPE_VARIABLE ? variable_parent(type) : type_parent(type);
     return parent && parent->is_open ? parent->definition : parent;
 }
 

@@ -29,6 +29,11 @@ public static unsafe class RuntimeTypePatch
         return definition == null || definition->Enclosing == null ? null : definition->Enclosing->Type;
     }
 
+    // A variable's table has the parent that its constraints give it.
+    [NamesTier]
+    public static RuntimeType? GetBaseType(RuntimeType self) =>
+        TypeTable.Of(self)->Core.ParentMethodTable is var parent && parent != null ? ((TypeTable*)parent)->Type : null;
+
     public static Type GetGenericTypeDefinition(RuntimeType self)
     {
         if (!self.IsGenericType) throw new InvalidOperationException(SR.InvalidOperation_NotGenericType);

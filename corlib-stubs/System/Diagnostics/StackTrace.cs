@@ -18,13 +18,32 @@ public static unsafe class StackTracePatch
         self._numOfFrames = frames.Length - self._methodsToSkip;
     }
 
+    public static StackFrame? GetFrame(StackTrace self, int index)
+    {
+        StackFramePatch.s_framesEscape = true;
+        return FrameAt(self, index);
+    }
+
+    public static StackFrame[] GetFrames(StackTrace self)
+    {
+        StackFramePatch.s_framesEscape = true;
+        if (self._stackFrames is null || self._numOfFrames <= 0) return [];
+
+        var frames = new StackFrame[self._numOfFrames];
+        Array.Copy(self._stackFrames, self._methodsToSkip, frames, 0, frames.Length);
+        return frames;
+    }
+
+    private static StackFrame? FrameAt(StackTrace self, int index) =>
+        index >= 0 && index < self._numOfFrames ? self._stackFrames?[index + self._methodsToSkip] : null;
+
     // A hidden method is shown when it is the last.
     public static void ToString(StackTrace self, StackTrace.TraceFormat format, StringBuilder text)
     {
         int start = text.Length;
         for (int i = 0; i < self._numOfFrames; i++)
         {
-            if (self.GetFrame(i) is not { } frame) continue;
+            if (FrameAt(self, i) is not { } frame) continue;
             var source = SourceFrame.Of(frame);
             if (source.Method == null || (source.IsHidden && i < self._numOfFrames - 1)) continue;
 
@@ -42,6 +61,10 @@ public static unsafe class StackTracePatch
 [Patch(typeof(StackFrame))]
 public static unsafe class StackFramePatch
 {
+    // Every program has frames and calls ToString on something. Only one that can hold a frame needs metadata for that,
+    // and the analysis sees when nothing sets this.
+    internal static bool s_framesEscape;
+
     // The number is a frame of the trace table.
     [Target(".ctor")]
     public static void Construct(StackFrame self, StackFrameHelper? helper, int frame, bool needFileInfo)
@@ -57,6 +80,7 @@ public static unsafe class StackFramePatch
 
     public static void BuildStackFrame(StackFrame self, int skipFrames, bool needFileInfo)
     {
+        s_framesEscape = true;
         StackFrame[] frames = Traces.FramesOfCurrentThread(withLines: false);
         long index = (long)Traces.CountInDiagnostics(frames) + skipFrames;
         if (index >= 0 && index < frames.Length) Construct(self, null, frames[index]._nativeOffset, needFileInfo);
@@ -68,5 +92,7 @@ public static unsafe class StackFramePatch
         SourceFrame.Of(self).Method == null ? null : throw Unsupported.Reflection("StackFrame.GetMethod");
 
     public static string ToString(StackFrame self) =>
-        SourceFrame.Of(self).Method == null ? "<null>\n" : throw Unsupported.Reflection("StackFrame.ToString");
+        s_framesEscape && SourceFrame.Of(self).Method != null
+            ? throw Unsupported.Reflection("StackFrame.ToString")
+            : "<null>\n";
 }
