@@ -51,7 +51,7 @@ cilc_add_library(cilc_import compiler/ir compiler/import compiler/data)
 target_link_libraries(cilc_import PUBLIC cilc_metadata m)
 
 cilc_add_library(cilc_compiler compiler/evaluate compiler/analysis compiler/image compiler/llvm compiler/trace
-                 compiler/profile compiler/driver)
+                 compiler/profile compiler/inspect compiler/driver)
 target_link_libraries(cilc_compiler PUBLIC cilc_import cilc_llvm PkgConfig::ELFUTILS PkgConfig::JANSSON
                       PkgConfig::LIBXML)
 configure_file(cmake/configuration.h.in generated/configuration.h @ONLY)
@@ -72,6 +72,13 @@ set_target_properties(cilc_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CILC_S
 
 configure_file(cmake/strip_debug.ld "${CILC_SUPPORT_DIR}" COPYONLY)
 configure_file(cmake/bound_code.ld "${CILC_SUPPORT_DIR}" COPYONLY)
+
+# The assembler includes these, where the compiler's list of dependencies does not see them.
+set(gdb_script "${PROJECT_SOURCE_DIR}/compiler/integration/gdb/cilc_gdb.py")
+file(GLOB treemap compiler/inspect/treemap/*)
+set_source_files_properties(runtime/debugger.c PROPERTIES OBJECT_DEPENDS "${gdb_script}")
+set_source_files_properties(compiler/inspect/size_report.c PROPERTIES OBJECT_DEPENDS "${treemap}")
+configure_file("${gdb_script}" "${CILC_SUPPORT_DIR}" COPYONLY)
 
 include(cmake/Overlay.cmake)
 

@@ -165,6 +165,10 @@ const ProgramImage *compilation_image(const Compilation *compilation) {
     return &compilation->image;
 }
 
+const World *compilation_world(const Compilation *compilation) {
+    return compilation->world;
+}
+
 void compilation_destroy(Compilation *compilation) {
     forget_analysis(compilation);
     symbol_table_destroy(compilation->symbols);

@@ -40,6 +40,7 @@ typedef struct Compilation Compilation;
 // A method that cannot be compiled is no failure: it throws when it is called. NULL on failure.
 Compilation *compilation_run(const CompilationOptions *options, Failure *failure);
 const ProgramImage *compilation_image(const Compilation *compilation);
+const struct World *compilation_world(const Compilation *compilation);
 void compilation_destroy(Compilation *compilation);
 
 // Fails, by name, if a patch of the overlay has no target in the framework.

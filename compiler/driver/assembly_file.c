@@ -59,13 +59,14 @@ static bool report_unopened(const char *path, const Failure *failure, Arena *are
     return report_bad_image(path, failure->message);
 }
 
+bool assembly_file_open(Image *image, const char *path, Arena *arena) {
+    Failure failure = {0};
+    return image_open(image, path, &failure) || report_unopened(path, &failure, arena);
+}
+
 const char *assembly_file_name(const char *path, Arena *arena) {
     Image image;
-    Failure failure = {0};
-    if (!image_open(&image, path, &failure)) {
-        report_unopened(path, &failure, arena);
-        return NULL;
-    }
+    if (!assembly_file_open(&image, path, arena)) return NULL;
     AssemblyIdentity identity;
     const char *name = image_identity(&image, &identity) ? arena_printf(arena, "%s", identity.name) : NULL;
     image_close(&image);

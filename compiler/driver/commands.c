@@ -1,5 +1,6 @@
 #include "compiler/driver/commands.h"
 
+#include "compiler/driver/analysis_commands.h"
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/options.h"
 #include "compiler/driver/progress.h"
@@ -7,8 +8,7 @@
 #include "compiler/driver/response_file.h"
 
 const Command *const commands[] = {
-    &compile_command,
-    NULL,
+    &compile_command, &inspect_command, &size_command, &why_command, NULL,
 };
 
 static const Command *find_command(PathList words) {

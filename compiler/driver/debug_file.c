@@ -8,7 +8,17 @@
 #include "compiler/driver/path.h"
 #include "compiler/driver/workspace.h"
 #include "compiler/trace/data_object.h"
-#include "metadata/reader/image.h"
+#include "metadata/reader/pdb.h"
+
+void debug_file_check_lines(Assembly *assembly) {
+    Arena scratch = {0};
+    if (!pdb_open(&(Metadata){0}, assembly->image, assembly->path, &scratch))
+        report_warning(WARNING_NO_LINES,
+                       "'%s' has no portable PDB from the same build, so a debugger will show no lines or variables; "
+                       "build it with <DebugType>portable</DebugType>, and keep the .pdb beside it",
+                       assembly->path);
+    arena_release(&scratch);
+}
 
 const char *debug_file_path(const char *output, Arena *arena) {
     return arena_printf(arena, "%s.dbg", output);

@@ -2,6 +2,9 @@
 #pragma once
 #include "compiler/driver/link.h"
 
+// Warns if the assembly has no PDB that fits it.
+void debug_file_check_lines(Assembly *assembly);
+
 const char *debug_file_path(const char *output, Arena *arena);
 
 // Links the program without its DWARF, and the debug file with it. The program names that file in .gnu_debuglink, and

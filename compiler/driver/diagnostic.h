@@ -23,6 +23,8 @@ typedef enum {
     ERROR_EXPORT = 17,
     ERROR_SYSROOT = 18,
     ERROR_ARCHITECTURE = 19,
+    ERROR_NO_MATCH = 20,
+    WARNING_NO_LINES = 21,
 } ErrorCode;
 
 // The message names the cause, then the mend after a semicolon. Always false, for `return report(...)`.

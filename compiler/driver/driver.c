@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "compiler/driver/analysis_commands.h"
 #include "compiler/driver/application.h"
 #include "compiler/driver/cache_settings.h"
 #include "compiler/driver/debug_file.h"
@@ -13,6 +14,7 @@
 #include "compiler/driver/program.h"
 #include "compiler/driver/progress.h"
 #include "compiler/driver/workspace.h"
+#include "compiler/inspect/why.h"
 #include "compiler/trace/data_object.h"
 #include "compiler/trace/trace_table.h"
 
@@ -71,6 +73,7 @@ static bool prepare(Build *build) {
     if (splits_debug(options) && !check_output(build, debug_file_path(options->output, &build->arena))) return false;
     if (options->header && !(check_output(build, options->header) && header_file_check(options, &build->arena)))
         return false;
+    if (options->debug) debug_file_check_lines(build->program.assembly);
     build->workspace = workspace_create(options->output, options->keep_temporaries, &build->arena);
     if (!build->workspace) return false;
     build->draft = arena_printf(&build->arena, "%s/draft", build->workspace);
@@ -193,12 +196,32 @@ static bool run_phases(Build *build) {
     return true;
 }
 
+static void release(Build *build) {
+    workspace_destroy();
+    if (build->compilation) compilation_destroy(build->compilation);
+    program_close(&build->program);
+    arena_release(&build->arena);
+}
+
 bool driver_build(const Options *options) {
     Build build = {.options = options};
     bool ok = run_phases(&build);
-    workspace_destroy();
-    if (build.compilation) compilation_destroy(build.compilation);
-    program_close(&build.program);
-    arena_release(&build.arena);
+    release(&build);
+    return ok;
+}
+
+static bool explain(const Build *build, const char *name) {
+    if (why_print(stdout, build->compilation, name)) return finish_output(stdout, "the chain");
+    return report(
+        ERROR_NO_MATCH,
+        "the compiled program has no method or type '%s': nothing reaches it, or each use of it is inlined or "
+        "evaluated at build time; check the name with cilc inspect or cilc size",
+        name);
+}
+
+bool driver_explain(const Options *options, const char *name) {
+    Build build = {.options = options};
+    bool ok = load(&build) && analyse(&build) && explain(&build, name);
+    release(&build);
     return ok;
 }

@@ -165,12 +165,34 @@ static bool run(void *values, PathList operands, Arena *arena) {
     return set_input(options, operands) && complete(options, arena) && driver_build(options);
 }
 
+static const Options defaults = {.cpu = "x86-64-v3", .cpu_level = 3, .optimize = true};
+
 const Command compile_command = {
     .operands = "PROGRAM.dll|PROJECT|FILE.cs",
     .summary = "Compiles a .NET program, with the libraries it uses, to one Linux x86-64 executable.",
     .options = table,
     .option_count = COUNT_OF(table),
-    .defaults = &(const Options){.cpu = "x86-64-v3", .cpu_level = 3, .optimize = true},
+    .defaults = &defaults,
     .values_size = sizeof(Options),
     .run = run,
+};
+
+static bool run_why(void *values, PathList operands, Arena *arena) {
+    Options *options = values;
+    if (operands.count != 2)
+        return report(ERROR_USAGE, "why takes a program and a name; run cilc why app.dll Type.Method");
+    options->input = operands.items[0];
+    return complete(options, arena) && driver_explain(options, operands.items[1]);
+}
+
+// It takes the compiler's options, since several of them change what a program keeps.
+const Command why_command = {
+    .name = "why",
+    .operands = "PROGRAM.dll NAME",
+    .summary = "Prints the chain of uses that keeps a method or type in the compiled program.",
+    .options = table,
+    .option_count = COUNT_OF(table),
+    .defaults = &defaults,
+    .values_size = sizeof(Options),
+    .run = run_why,
 };

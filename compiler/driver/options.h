@@ -37,4 +37,4 @@ typedef struct {
     bool prints_version, prints_link_flags;
 } Options;
 
-extern const Command compile_command;
+extern const Command compile_command, why_command;

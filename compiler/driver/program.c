@@ -139,6 +139,26 @@ bool program_open(Program *program, const Options *options, const Installation *
            open_input(program, options->input) && load_roots(program, options->kind);
 }
 
+static bool use_core_library(Program *program, const char *path) {
+    program->assembly = type_system_core_library(program->types);
+    Bytes own = program->assembly->image->file, given = {0};
+    bool is_same =
+        file_map(path, &given, &(Failure){0}) && given.size == own.size && !memcmp(given.data, own.data, own.size);
+    if (given.data) file_unmap(given);
+    return is_same || report(ERROR_USAGE, "'%s' is a core library, and cilc loads types only from its own; use '%s'",
+                             path, program->assembly->path);
+}
+
+bool program_open_types(Program *program, const Options *options, const Installation *installation, Arena *arena) {
+    *program = (Program){.search.arena = arena};
+    const char *name = assembly_file_name(options->input, arena);
+    if (name && strcasecmp(name, "System.Private.CoreLib") == 0)
+        return search_path_add_framework(&program->search, installation->framework) &&
+               open_framework(program, options, installation) && use_core_library(program, options->input);
+    return name && find_files(program, options, installation) && open_framework(program, options, installation) &&
+           open_input(program, options->input);
+}
+
 void program_close(Program *program) {
     if (program->types) type_system_destroy(program->types);
 }

@@ -19,6 +19,9 @@ typedef struct {
 
 // Reports the first reason why the input cannot be compiled. Close the program either way.
 bool program_open(Program *program, const Options *options, const Installation *installation, Arena *arena);
+
+// Opens the assembly and its types alone, so it may be a library, or the core library itself.
+bool program_open_types(Program *program, const Options *options, const Installation *installation, Arena *arena);
 void program_close(Program *program);
 
 // Whether the build may read this file.

@@ -151,9 +151,14 @@ static void create_blocks(Lowering *lowering) {
     }
 }
 
+// A handler starts at the position of its `try`.
+static int64_t position_of(const IrBlock *block) {
+    return (block->first->op == IR_CAUGHT ? block->last : block->first)->il_offset;
+}
+
 static int compare_positions(const void *left, const void *right) {
     const IrBlock *first = *(const IrBlock *const *)left, *second = *(const IrBlock *const *)right;
-    int64_t distance = (int64_t)first->first->il_offset - second->first->il_offset;
+    int64_t distance = position_of(first) - position_of(second);
     if (!distance) distance = (int64_t)first->id - second->id;
     return (distance > 0) - (distance < 0);
 }

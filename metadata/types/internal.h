@@ -10,6 +10,7 @@
 #include "metadata/support/map.h"
 #include "metadata/support/vec.h"
 #include "metadata/types/layout.h"
+#include "metadata/types/names.h"
 
 // A Failure, kept for as long as the entity that it is about.
 typedef struct {
@@ -283,7 +284,6 @@ const Layout *type_layout(Type *type);
 
 // names.c. As the loader's messages have it.
 const char *type_definition_name(Type *type);
-const char *identity_display_name(Arena *arena, const AssemblyIdentity *identity);
 
 // As MissingMethodException has it.
 const char *method_reference_name(Type *owner, const char *name, const Signature *signature);

@@ -1,5 +1,6 @@
 // names.h: types and members as text. Results are cached, and live as long as the type system.
 #pragma once
+#include "metadata/reader/image.h"
 #include "metadata/types/member.h"
 
 // For people, as Type.ToString() and exception messages have them:
@@ -26,3 +27,4 @@ const char *method_parameter_name(Method *method, uint32_t index);
 
 // As AssemblyName.FullName.
 const char *assembly_display_name(Assembly *assembly);
+const char *identity_display_name(Arena *arena, const AssemblyIdentity *identity);

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "runtime/debugger.h"
 #include "runtime/gc/collect.h"
 #include "runtime/gc/pages.h"
 #include "runtime/threads/faults.h"
@@ -160,7 +161,7 @@ static void initialize(int stop_signal) {
 
 void cilc_runtime_initialize(void) {
     cilc_faults_initialize();
-    initialize(SIGRTMIN);
+    initialize(&cilc_debugger_support ? cilc_debugger_support.choose_stop_signal(SIGRTMIN) : SIGRTMIN);
     adopt_current_thread(0);
 }
 

@@ -1,0 +1,8 @@
+// analysis_commands.h: the commands that look at an assembly or a program, and build nothing.
+#pragma once
+#include "compiler/driver/command.h"
+
+extern const Command inspect_command, size_command;
+
+// Reports output that could not be written, as to a full disk.
+bool finish_output(FILE *out, const char *name);

@@ -1,0 +1,100 @@
+#include "compiler/inspect/symbol_owner.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "metadata/support/vec.h"
+
+// The kinds of symbol that belong to no type.
+static const struct {
+    const char *kind, *title;
+} shared_kinds[] = {
+    {"string", "string literals"},  {"text", "names and other text"}, {"assembly", "assembly records"},
+    {"program", "program records"}, {"native", "native call thunks"},
+};
+
+static char *slice(const char *start, const char *end, Arena *arena) {
+    return arena_printf(arena, "%.*s", (int)(end - start), start);
+}
+
+// Undoes the %XX that keeps a name safe for the linker.
+static const char *unescape(const char *name, Arena *arena) {
+    if (!strchr(name, '%')) return name;
+    char *text = arena_allocate(arena, strlen(name) + 1), *end = text;
+    for (; *name; name++) {
+        bool is_escape = *name == '%' && strspn(name + 1, "0123456789ABCDEF") >= 2;
+        *end++ = (char)(is_escape ? strtol((char[]){name[1], name[2], 0}, NULL, 16) : *name);
+        if (is_escape) name += 2;
+    }
+    return text;
+}
+
+// The length of a leading "table:" or "filter2:", or 0.
+static size_t kind_length(const char *name) {
+    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz_0123456789");
+    return length && name[length] == ':' && name[length + 1] != ':' ? length + 1 : 0;
+}
+
+// Generated names such as <Main>d__0 have brackets too, but arguments follow a name, never a separator.
+static const char *definition_end(const char *type) {
+    int open = 0;
+    const char *next = type;
+    for (; *next && !(next[0] == ':' && next[1] == ':'); next++) {
+        bool starts_part = next == type || strchr("./<-", next[-1]);
+        if (*next == '\\' && next[1])
+            next++;
+        else if (*next == '<' && (open || starts_part))
+            open++;
+        else if (*next == '>' && open)
+            open--;
+        else if (!open && strchr("<[*&~:", *next))
+            break;
+    }
+    return next;
+}
+
+static void split_type(const char *start, const char *end, SymbolOwner *owner, Arena *arena) {
+    char *full = slice(start, end, arena);
+    const char *dot = memrchr(full, '.', strcspn(full, "/<"));
+    owner->name_space = dot ? slice(full, dot, arena) : "(no namespace)";
+    for (char *slash = full; (slash = strchr(slash, '/'));) *slash = '+';
+    owner->type = dot ? dot + 1 : full;
+}
+
+static const char *member_name(const char *after_type, Arena *arena) {
+    const char *separator = strstr(after_type, "::");
+    if (!separator) return "(type data)";
+    const char *name = separator + 2, *end = name + strcspn(name, "(");
+    const char *arity = *end ? memrchr(name, '`', (size_t)(end - name)) : NULL;
+    bool has_arity = arity && arity + 1 + strspn(arity + 1, "0123456789") == end;
+    return slice(name, has_arity ? arity : end, arena);
+}
+
+static bool find_shared(const char *name, size_t length, SymbolOwner *owner) {
+    for (size_t i = 0; i < COUNT_OF(shared_kinds); i++) {
+        if (strlen(shared_kinds[i].kind) + 1 != length || strncmp(name, shared_kinds[i].kind, length - 1) != 0)
+            continue;
+        *owner = (SymbolOwner){.assembly = "(shared data)", .name_space = shared_kinds[i].title};
+        return true;
+    }
+    return false;
+}
+
+bool symbol_owner(const char *name, SymbolOwner *owner, Arena *arena) {
+    name = unescape(name, arena);
+    size_t length = kind_length(name);
+    if (!length && !strstr(name, "::") && !strchr(name, '~')) return false;
+    if (find_shared(name, length, owner)) return true;
+    for (; length; length = kind_length(name)) name += length;
+    *owner = (SymbolOwner){.assembly = "System.Private.CoreLib"};
+    const char *close = *name == '[' ? strchr(name, ']') : NULL;
+    if (close) {
+        owner->assembly = slice(name + 1, close, arena);
+        name = close + 1;
+    }
+    const char *end = definition_end(name);
+    split_type(name, end, owner, arena);
+    owner->member = member_name(end, arena);
+    if (!*owner->type) *owner = (SymbolOwner){.assembly = "(shared data)", .name_space = "program records"};
+    return true;
+}
