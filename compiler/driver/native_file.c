@@ -46,18 +46,23 @@ static const char *foreign_machine(Elf *elf) {
     }
 }
 
+// Ends the member, and gives the next one or NULL. The first follows NULL.
+static Elf *next_member(const NativeFile *archive, Elf *member) {
+    Elf_Cmd command = member ? elf_next(member) : ELF_C_READ_MMAP;
+    elf_end(member);
+    return elf_begin(archive->descriptor, command, archive->elf);
+}
+
 static bool check_members(const NativeFile *archive, const char *path) {
-    bool ok = true;
-    Elf *member;
-    for (Elf_Cmd next = ELF_C_READ_MMAP; ok && (member = elf_begin(archive->descriptor, next, archive->elf));) {
+    for (Elf *member = NULL; (member = next_member(archive, member));) {
         const char *machine = elf_kind(member) == ELF_K_ELF ? foreign_machine(member) : NULL;
-        if (machine)
-            ok = report(ERROR_ARCHITECTURE, "'%s' in '%s' is for %s, not x86-64; use a build of it for Linux x86-64",
-                        elf_getarhdr(member)->ar_name, path, machine);
-        next = elf_next(member);
+        if (!machine) continue;
+        report(ERROR_ARCHITECTURE, "'%s' in '%s' is for %s, not x86-64; use a build of it for Linux x86-64",
+               elf_getarhdr(member)->ar_name, path, machine);
         elf_end(member);
+        return false;
     }
-    return ok;
+    return true;
 }
 
 // Linker scripts and thin archives start as text. Mach-O, PE and COFF files have a zero within a few bytes.
@@ -110,16 +115,18 @@ static void read_symbol_table(Elf *elf, Elf_Scn *section, SymbolNames *symbols, 
             add_name(symbols, elf_strptr(elf, header.sh_link, symbol.st_name), arena);
 }
 
+static void read_symbols(Elf *elf, SymbolNames *symbols, Arena *arena) {
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+        read_symbol_table(elf, section, symbols, arena);
+}
+
 bool native_file_read_symbols(const char *path, SymbolNames *symbols, Arena *arena) {
     NativeFile file;
     if (!open_file(&file, path)) return false;
-    if (elf_kind(file.elf) == ELF_K_AR) {
-        for (const Elf_Arsym *entry = elf_getarsym(file.elf, NULL); entry && entry->as_name; entry++)
-            add_name(symbols, entry->as_name, arena);
-    } else {
-        for (Elf_Scn *section = NULL; (section = elf_nextscn(file.elf, section));)
-            read_symbol_table(file.elf, section, symbols, arena);
-    }
+    if (elf_kind(file.elf) == ELF_K_AR)
+        for (Elf *member = NULL; (member = next_member(&file, member));) read_symbols(member, symbols, arena);
+    else
+        read_symbols(file.elf, symbols, arena);
     close_file(&file);
     return true;
 }

@@ -13,8 +13,7 @@ typedef struct {
     Map set; // The same, by map_key_of_text.
 } SymbolNames;
 
-// Adds the names in an archive's index, or those of an ELF file that are not local to a source file, defined or not.
-// Reports an unreadable file.
+// Adds the names that the file defines or uses, except those local to a source file. Reports an unreadable file.
 bool native_file_read_symbols(const char *path, SymbolNames *symbols, Arena *arena);
 
 static inline bool symbol_names_have(const SymbolNames *symbols, const char *name) {
