@@ -10,13 +10,13 @@
 // In IR instructions.
 enum {
     HEAVIEST_MEMBER = 1000,     // With its own members.
-    LARGEST_PROGRAM_RUN = 20000 // The program's hot code gains most from being seen at once.
+    LARGEST_PROGRAM_RUN = 12000 // The program's hot code gains most from being seen at once.
 };
 
 typedef struct Cluster {
     FunctionNode *node;
     struct Cluster *sole_user;
-    bool is_shared, is_member;
+    bool is_shared, is_member, has_framework_user;
     VEC(struct Cluster *) members;
     uint64_t weight;
     const char *name;
@@ -41,13 +41,16 @@ static Cluster *find_sole_users(const ProgramGraph *graph, Arena *scratch) {
             if (target == user) continue;
             target->is_shared |= target->sole_user && target->sole_user != user;
             target->sole_user = user;
+            target->has_framework_user |= !node->is_own;
         }
     }
     return clusters;
 }
 
-// An edit to the program's code must leave the framework's partitions alone, so they take none of it.
+// An edit to the program's code must leave the framework's partitions alone, so they take none of it. Of the
+// framework's code, the program's partitions take only what is generic, since each edit compiles one of them again.
 static bool can_join(const Cutter *cutter, const Cluster *member, const Cluster *user) {
+    if (user->node->is_own && !member->node->is_own && !member->node->is_generic) return false;
     return member->sole_user == user && !member->is_shared && !member->is_member &&
            member->node->is_hot == user->node->is_hot && member->node->origin >= user->node->origin &&
            member->weight <= HEAVIEST_MEMBER && user->weight + member->weight <= cutter->largest;
@@ -90,9 +93,14 @@ static ClusterList gather_clusters(Cutter *cutter, const ProgramGraph *graph) {
     return heads;
 }
 
-// Clusters of different ranks never share a run.
+// Clusters of different ranks never share a run. What only the program mentions comes and goes with its edits.
+enum { RANK_PROGRAM, RANK_INSTANTIATION, RANK_FOR_PROGRAM, RANK_FRAMEWORK, RANK_COLD_OWN, RANK_COLD };
+
 static int rank_of(const Cluster *cluster) {
-    return (int)cluster->node->origin + (cluster->node->is_hot ? 0 : ORIGIN_COUNT);
+    const FunctionNode *node = cluster->node;
+    if (!node->is_hot) return node->is_own ? RANK_COLD_OWN : RANK_COLD;
+    if (node->is_own) return node->origin == ORIGIN_PROGRAM ? RANK_PROGRAM : RANK_INSTANTIATION;
+    return cluster->has_framework_user || node->is_in_data ? RANK_FRAMEWORK : RANK_FOR_PROGRAM;
 }
 
 static int compare_clusters(const void *left, const void *right) {
@@ -158,7 +166,7 @@ RunList cut_into_runs(const ProgramGraph *graph, uint32_t largest, Arena *arena)
     for (uint32_t start = 0, end = 0; start < heads.count; start = end) {
         int rank = rank_of(heads.items[start]);
         while (end < heads.count && rank_of(heads.items[end]) == rank) end++;
-        bool stays_whole = rank == ORIGIN_PROGRAM && largest < LARGEST_PROGRAM_RUN;
+        bool stays_whole = rank == RANK_PROGRAM && largest < LARGEST_PROGRAM_RUN;
         cut(&cutter, heads.items + start, end - start, stays_whole ? LARGEST_PROGRAM_RUN : largest);
     }
     arena_release(&cutter.scratch);

@@ -7,7 +7,7 @@
 
 // All in IR instructions.
 enum {
-    FINEST_CUT = 8000,     // Smaller partitions make rebuilds quicker, but more of their work is on copies.
+    FINEST_CUT = 2500,     // Smaller partitions make rebuilds quicker, but more of their work is on copies.
     COARSEST_CUT = 128000, // Beyond this, LLVM's time grows faster than the module.
     PLAIN_CUT = 40000,     // Cutting unoptimised code loses nothing, and evens out the threads' work.
     SMALLEST_COPY_BUDGET = 50000,
@@ -16,7 +16,7 @@ enum {
     COPY_LIMIT_HINTED = 2000,
 };
 
-enum { ENOUGH_PARTITIONS = 64 };
+enum { ENOUGH_PARTITIONS = 128 };
 
 typedef struct {
     const Partition *partition;
@@ -28,6 +28,7 @@ typedef struct {
     Arena *arena, scratch;
     PartitionPlan plan;
     const Partition **home, **last_holder; // By node: where it is defined, and where it was last given a body.
+    uint32_t *leaps;                       // By node, in its last holder.
     Map bodies, used_bodies;               // Sets, of a partition and a node.
     VEC(Body) unscanned;
 } Planner;
@@ -45,33 +46,38 @@ typedef struct {
     Planner *planner;
     Partition *partition;
     int64_t budget;
-    bool is_for_own_code, is_caller_busy;
+    bool is_for_own_code;
+    const FunctionNode *caller;
 } Copier;
 
-static bool is_specialized(const FunctionNode *node) {
-    const Method *method = node->function->symbol->method;
-    return node->is_own || (method && (method->arguments.count || method->owner->arguments.count));
+// Constant arguments lower the cost, and the program's own calls deserve the benefit of the doubt.
+static bool is_likely_inlined(const Copier *copier, const FunctionNode *callee) {
+    if (copier->partition->effort == EFFORT_SIZE) return !callee->repeats && callee->weight <= COPY_LIMIT_COLD;
+    if ((callee->function->flags & IR_FUNCTION_INLINE_HINT) || (copier->caller->is_busy && callee->is_busy))
+        return callee->weight <= COPY_LIMIT_HINTED;
+    return callee->inline_cost <= INLINE_THRESHOLD + INLINE_THRESHOLD / (copier->is_for_own_code ? 1 : 4);
 }
 
-static bool is_worth_copying(const Copier *copier, const FunctionNode *callee) {
-    uint32_t flags = callee->function->flags;
-    if (flags & (IR_FUNCTION_NO_INLINE | IR_FUNCTION_NO_RETURN | IR_FUNCTION_COLD)) return false;
-    if (copier->partition->effort == EFFORT_SIZE) return !callee->repeats && callee->weight <= COPY_LIMIT_COLD;
-    bool is_wanted = (flags & IR_FUNCTION_INLINE_HINT) || (copier->is_caller_busy && callee->is_busy);
-    if (is_wanted) return callee->weight <= COPY_LIMIT_HINTED;
-    if (!copier->is_for_own_code) return callee->inline_cost <= INLINE_THRESHOLD + INLINE_THRESHOLD / 4;
-    // Constant arguments lower the cost. And a copy that has one caller is inlined at any cost, which pays for the
-    // program's own functions and for the collections.
-    return callee->inline_cost <= 2 * INLINE_THRESHOLD ||
-           (callee->weight <= COPY_LIMIT_GENERIC && is_specialized(callee));
+// LLVM inlines a copy at any cost if it has one caller, and otherwise still learns from it what a call may do. That
+// pays for the program's own functions, and for the collections that they use. `leaps` such copies lead to the caller.
+static bool is_worth_a_leap(const Copier *copier, const FunctionNode *callee, uint32_t leaps) {
+    if (!copier->is_for_own_code || copier->partition->effort == EFFORT_SIZE || callee->weight > COPY_LIMIT_GENERIC)
+        return false;
+    return callee->is_own ? leaps < 2 : callee->is_generic && leaps < 1;
 }
 
 static void consider_copy(Copier *copier, FunctionNode *callee) {
-    const Partition **holder = &copier->planner->last_holder[callee->index];
-    if (*holder == copier->partition || callee->weight > copier->budget || !is_worth_copying(copier, callee)) return;
-    *holder = copier->partition;
+    Planner *planner = copier->planner;
+    if (planner->last_holder[callee->index] == copier->partition || callee->weight > copier->budget ||
+        (callee->function->flags & (IR_FUNCTION_NO_INLINE | IR_FUNCTION_NO_RETURN | IR_FUNCTION_COLD)))
+        return;
+    uint32_t leaps = planner->leaps[copier->caller->index];
+    bool is_leap = !is_likely_inlined(copier, callee);
+    if (is_leap && !is_worth_a_leap(copier, callee, leaps)) return;
+    planner->last_holder[callee->index] = copier->partition;
+    planner->leaps[callee->index] = leaps + is_leap;
     copier->budget -= callee->weight;
-    VEC_PUSH(copier->planner->arena, copier->partition->copies, callee);
+    VEC_PUSH(planner->arena, copier->partition->copies, callee);
 }
 
 // Calls through the table of a fresh object become direct, so its virtual and interface methods count as callees.
@@ -86,7 +92,7 @@ static void consider_table(Copier *copier, const DataObject *table) {
 }
 
 static void consider_callees(Copier *copier, const FunctionNode *caller) {
-    copier->is_caller_busy = caller->is_busy;
+    copier->caller = caller;
     EACH (edge, caller->edges)
         if (edge->kind == EDGE_CALL || (edge->kind == EDGE_ADDRESS && caller->is_own))
             consider_copy(copier, edge->target);
@@ -97,9 +103,9 @@ static void consider_callees(Copier *copier, const FunctionNode *caller) {
 // Earlier functions have first call on the budget, for all their transitive callees.
 static void choose_copies(Planner *planner, Partition *partition) {
     Copier copier = {.planner = planner, .partition = partition, .budget = SMALLEST_COPY_BUDGET + partition->weight};
+    copier.is_for_own_code = partition->functions.items[0]->is_own;
     uint32_t next_copy = 0;
     EACH (node, partition->functions) {
-        copier.is_for_own_code = partition->functions.items[0]->is_own;
         consider_callees(&copier, *node);
         while (next_copy < partition->copies.count) consider_callees(&copier, partition->copies.items[next_copy++]);
     }
@@ -174,6 +180,7 @@ static void drop_unused_bodies(Planner *planner) {
 static void give_bodies(Planner *planner, Partition *partition) {
     EACH (node, partition->functions) {
         planner->home[(*node)->index] = planner->last_holder[(*node)->index] = partition;
+        planner->leaps[(*node)->index] = 0;
         partition->weight += (*node)->weight;
     }
     if (partition->effort != EFFORT_NONE) choose_copies(planner, partition);
@@ -186,6 +193,7 @@ PartitionPlan partition_program(const ProgramGraph *graph, const BackendOptions 
     Planner planner = {.graph = graph, .arena = arena, .plan.is_exported = ARENA_ARRAY(arena, bool, count)};
     planner.home = ARENA_ARRAY(&planner.scratch, const Partition *, count);
     planner.last_holder = ARENA_ARRAY(&planner.scratch, const Partition *, count);
+    planner.leaps = ARENA_ARRAY(&planner.scratch, uint32_t, count);
     RunList runs = cut_into_runs(graph, options->optimize ? largest_partition(graph) : PLAIN_CUT, arena);
     EACH (run, runs) {
         Effort effort = !options->optimize ? EFFORT_NONE : run->items[0]->is_hot ? EFFORT_SPEED : EFFORT_SIZE;

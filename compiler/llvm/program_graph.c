@@ -83,7 +83,9 @@ static bool jumps_back(const IrValue *terminator, const bool *seen) {
 static void scan_function(GraphBuilder *builder, FunctionNode *node) {
     const IrFunction *function = node->function;
     bool *seen = ARENA_ARRAY(&builder->scratch, bool, function->block_count);
-    node->origin = origin_of(builder, function->symbol->method);
+    const Method *method = function->symbol->method;
+    node->origin = origin_of(builder, method);
+    node->is_generic = method && (method->arguments.count || method->owner->arguments.count);
     node->is_own = node->origin != ORIGIN_FRAMEWORK;
     EACH_BLOCK (block, function) {
         seen[block->id] = true;

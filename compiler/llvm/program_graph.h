@@ -16,7 +16,6 @@ typedef enum {
     ORIGIN_PROGRAM,       // Written in the program or its libraries.
     ORIGIN_INSTANTIATION, // The framework's, over the program's types.
     ORIGIN_FRAMEWORK,
-    ORIGIN_COUNT
 } Origin;
 
 struct FunctionNode {
@@ -28,6 +27,7 @@ struct FunctionNode {
     VEC(const DataObject *) allocated_tables; // Other than on the way to a throw.
     Origin origin;
     bool is_own; // Its origin is not the framework alone.
+    bool is_generic;
     bool is_address_taken;
     bool is_in_data; // Data holds its address.
     bool repeats;    // It has a loop, or closes a cycle of calls.
