@@ -67,10 +67,24 @@ static void dump_function(const Compilation *compilation, const IrFunction *func
     ir_print(compilation->options.ir_dump, function);
 }
 
+// For tests of the JIT: the program's own methods go through it, though the analysis has read them as usual.
+static bool forces_jit(const Compilation *compilation) {
+    return compilation->options.reflection.allows_jit && getenv("CILC_FORCE_JIT");
+}
+
+// A deferred function cannot stand for a body that allows a null `this`. That is only hidden from the JIT.
+static IrFunction *function_of(Compilation *compilation, const Symbol *symbol) {
+    IrFunction *function = import_function(compilation->importer, symbol);
+    if (!forces_jit(compilation) || symbol->kind != SYMBOL_METHOD || symbol->method->owner->assembly->is_framework)
+        return function;
+    function->flags |= IR_FUNCTION_DEFERRED;
+    return symbol->index ? function : import_deferred(compilation->importer, symbol, &compilation->arena);
+}
+
 // What happens to each function that ends up in the program.
 static IrFunction *finish_function(void *context, const Symbol *symbol) {
     Compilation *compilation = context;
-    IrFunction *function = import_function(compilation->importer, symbol);
+    IrFunction *function = function_of(compilation, symbol);
     if (world_is_spare(compilation->world, symbol)) function->flags |= IR_FUNCTION_COLD;
     if (compilation->options.profile) profile_annotate(compilation->options.profile, function);
     if (compilation->options.ir_dump) dump_function(compilation, function);
@@ -127,7 +141,7 @@ static void dump_need_for_metadata(const Compilation *compilation) {
 static bool analyze_in_right_tier(Compilation *compilation, Failure *failure) {
     const ReflectionOptions *reflection = &compilation->options.reflection;
     if (!analyze(compilation, false, failure)) return false;
-    if (!world_need_for_metadata(compilation->world)) return true;
+    if (!world_need_for_metadata(compilation->world) && !forces_jit(compilation)) return true;
     if (compilation->options.ir_dump) dump_need_for_metadata(compilation);
     forget_analysis(compilation);
     return (!reflection->find_roots || reflection->find_roots(reflection->context, &compilation->roots, failure)) &&

@@ -496,6 +496,7 @@ static void construct_for_reflection(void *world, Type *type) {
 
 static void open_world(World *world, const ImporterOptions *options, const RootOptions *roots) {
     construct(world, known_type(world->types, KNOWN_ARRAY));
+    if (world->allows_jit) reach(world, import_helper(world->importer, HELPER_DEFERRED_CODE), "enters the JIT");
     world->roots = roots_create(&(RootsClient){&world->arena, world->importer, options, roots, world,
                                                reach_for_reflection, construct_for_reflection});
 }

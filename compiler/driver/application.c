@@ -67,7 +67,7 @@ ReflectionOptions application_reflection(Application *application) {
     const SearchPath *search = &application->program->search;
     return (ReflectionOptions){
         .framework = {.items = search->framework_names.items, .count = search->framework_names.count},
-        .allows_jit = false,
+        .allows_jit = !application->options->forbids_jit,
         .find_roots = find_roots,
         .context = application};
 }

@@ -85,6 +85,7 @@ typedef struct {
     Prefixes prefixes;
     const Initialized *initialized;
     bool trusts_addresses; // Byrefs of unknown origin need no null check.
+    bool defers;           // The method is left to the JIT.
     bool has_ended;        // Control cannot reach this point.
     uint64_t steps;        // Spent so far, restarts included.
     Failure failure;

@@ -9,6 +9,7 @@
 #include "metadata/types/dispatch.h"
 #include "metadata/types/names.h"
 #include "metadata/types/source.h"
+#include "runtime/abi/metadata.h"
 
 enum {
     MAX_NESTING = 48,
@@ -214,22 +215,35 @@ static void build_virtual_thunk(Import *import) {
     return_item(import, call_virtual(import, import->symbol->method, arguments));
 }
 
+static void build_deferred(Import *import, Method *method) {
+    IrBuilder *builder = &import->builder;
+    builder->function->flags |= IR_FUNCTION_DEFERRED | IR_FUNCTION_HIDDEN;
+    Item *arguments = own_arguments(import), member = item_member(import, (Member){.method = method});
+    IrAddress known = ir_at(item_value(import, member), offsetof(CilcMember, code), ALIAS_ANY);
+    known.flags = IR_VOLATILE;
+    IrBlock *unknown = ir_new_block(builder, NULL), *call = ir_new_block(builder, NULL);
+    ir_branch(builder, ir_load(builder, IR_PTR, known), call, unknown);
+    ir_start_block(builder, unknown);
+    call_helper(import, HELPER_DEFERRED_CODE, &member);
+    ir_jump(builder, call);
+    ir_start_block(builder, call);
+    import->prefixes.is_tail = true;
+    return_item(import, call_code(import, import->abi, ir_load(builder, IR_PTR, known), arguments));
+}
+
 static void build_over_budget(Import *import, Method *method) {
     if (!import->importer->options.allows_jit) {
         fail(&import->failure, FAILURE_NOT_SUPPORTED, "cilc did not compile %s: its generic arguments nest too deeply.",
              method_display_name(method));
         import_abandon(import);
     }
-    import->builder.function->flags |= IR_FUNCTION_DEFERRED | IR_FUNCTION_HIDDEN;
-    Item *arguments = own_arguments(import), member = item_member(import, (Member){.method = method});
-    IrValue *code = call_helper(import, HELPER_DEFERRED_CODE, &member).value;
-    return_item(import, call_code(import, import->abi, code, arguments));
+    build_deferred(import, method);
 }
 
 static void build_method(Import *import, Method *method) {
     if (!method_load(method, &import->failure)) import_abandon(import);
     if (method->owner->is_open) import_invalid(import);
-    if (!within_budget(import->importer, method)) {
+    if (import->defers || !within_budget(import->importer, method)) {
         build_over_budget(import, method);
         return;
     }
@@ -297,7 +311,7 @@ static uint32_t function_flags(Import *import) {
 }
 
 static void begin(Import *import) {
-    import->builder = ir_begin_function(&import->importer->arena, import->symbol, import->abi->signature);
+    import->builder = ir_begin_function(import->builder.arena, import->symbol, import->abi->signature);
     import->builder.function->flags = function_flags(import);
     import->flow = NULL;
     import->prefixes = (Prefixes){0};
@@ -306,6 +320,7 @@ static void begin(Import *import) {
 
 static void build_or_throw(Import *import) {
     if (setjmp(import->escape) == 0) {
+        if (import->failure.kind != FAILURE_NONE) import_abandon(import);
         begin(import);
         build(import);
     } else {
@@ -314,16 +329,21 @@ static void build_or_throw(Import *import) {
     }
 }
 
-static IrFunction *import_symbol(Importer *importer, const Symbol *symbol) {
-    Import import = {
-        .importer = importer, .types = importer->options.types, .symbols = importer->options.symbols, .symbol = symbol};
-    import.context = symbol->method ? overlay_body_of(&importer->overlay, symbol->method) : NULL;
-    import.abi = abi_of_symbol(&import);
-    build_or_throw(&import);
-    IrFunction *function = import.builder.function;
+// The caller has set the importer, the symbol and the builder's arena.
+static IrFunction *import_symbol(Import *import) {
+    Importer *importer = import->importer;
+    const Symbol *symbol = import->symbol;
+    import->types = importer->options.types;
+    import->symbols = importer->options.symbols;
+    importer->nesting++;
+    import->context = symbol->method ? overlay_body_of(&importer->overlay, symbol->method) : NULL;
+    import->abi = abi_of_symbol(import);
+    build_or_throw(import);
+    IrFunction *function = import->builder.function;
     ir_simplify(function);
     if (function->flags & IR_FUNCTION_NO_RETURN) function->flags |= IR_FUNCTION_COLD;
-    arena_release(&import.scratch);
+    arena_release(&import->scratch);
+    importer->nesting--;
     return function;
 }
 
@@ -332,13 +352,28 @@ IrFunction *import_function(Importer *importer, const Symbol *symbol) {
     IrFunction *function = map_get(&importer->functions, MAP_KEY(symbol, 0));
     if (!function) {
         map_put(&importer->arena, &importer->functions, MAP_KEY(symbol, 0), importer);
-        importer->nesting++;
-        function = import_symbol(importer, symbol);
-        importer->nesting--;
+        function = import_symbol(&(Import){.importer = importer, .symbol = symbol, .builder.arena = &importer->arena});
         map_put(&importer->arena, &importer->functions, MAP_KEY(symbol, 0), function);
     }
     pthread_mutex_unlock(&importer->lock);
     return function;
+}
+
+static IrFunction *import_uncached(Import *import) {
+    pthread_mutex_lock(&import->importer->lock);
+    IrFunction *function = import_symbol(import);
+    pthread_mutex_unlock(&import->importer->lock);
+    return function;
+}
+
+IrFunction *import_copy(Importer *importer, const Symbol *symbol, Arena *arena, const Failure *failure) {
+    Import import = {.importer = importer, .symbol = symbol, .builder.arena = arena};
+    if (failure) import.failure = *failure;
+    return import_uncached(&import);
+}
+
+IrFunction *import_deferred(Importer *importer, const Symbol *symbol, Arena *arena) {
+    return import_uncached(&(Import){.importer = importer, .symbol = symbol, .builder.arena = arena, .defers = true});
 }
 
 // Accessors and wrappers may inline, static getters may be constants whatever their size, and throw helpers end paths.

@@ -64,6 +64,12 @@ void importer_destroy(Importer *importer);
 // Cached, and never NULL: what cannot be compiled becomes a function that throws what .NET would.
 IrFunction *import_function(Importer *importer, const Symbol *symbol);
 
+// The same in the caller's arena, to be changed and freed at will. With a failure, a function that only throws it.
+IrFunction *import_copy(Importer *importer, const Symbol *symbol, Arena *arena, const Failure *failure);
+
+// For a SYMBOL_METHOD, a function that has the JIT compile it, and goes on there.
+IrFunction *import_deferred(Importer *importer, const Symbol *symbol, Arena *arena);
+
 const Symbol *import_helper(Importer *importer, Helper helper);
 
 // The code that a virtual call to `method` runs on an object of exactly `type`.

@@ -39,10 +39,10 @@ static bool expand_libm(IntrinsicCall *call) {
     return result == IR_VOID || give_value(call, value);
 }
 
-// The processor estimates only floats.
+// The processor estimates only floats, and with vector instructions, which the JIT lacks.
 static bool expand_reciprocal(IntrinsicCall *call) {
     IrValue *value = operand(call, 0);
-    if (value->type == IR_F32) {
+    if (value->type == IR_F32 && !call->import->importer->options.is_at_run_time) {
         const char *name = call->intrinsic->detail ? "llvm.x86.sse.rsqrt.ss" : "llvm.x86.sse.rcp.ss";
         value = ir_vector(call->builder, IR_V128, IR_LANE_F32, 1, &value);
         value = ir_intrinsic(call->builder, name, IR_V128, IR_LANE_F32, 1, &value);
@@ -58,12 +58,20 @@ static bool expand_multiply_add(IntrinsicCall *call) {
     return give_value(call, ir_binary(call->builder, IR_ADD, product, operand(call, 2)));
 }
 
+// The same without vector instructions. Whatever is too small saturates to the least integer anyway.
+static IrValue *truncate_plainly(IrBuilder *builder, IrType type, IrValue *real) {
+    IrValue *limit = ir_real(builder, real->type, type == IR_I32 ? 0x1p31 : 0x1p63);
+    IrValue *fits = ir_compare(builder, IR_LT, real, limit), *saturated = ir_convert(builder, type, real, true);
+    return ir_select(builder, fits, saturated, ir_constant(builder, type, type == IR_I32 ? INT32_MIN : INT64_MIN));
+}
+
 // x86-64-v3 converts only to signed words, and small integers are cut from those. The other types saturate.
 static bool expand_convert_native(IntrinsicCall *call) {
     ElementType target = type_element_type(call->signature->result);
     if ((target >= ELEMENT_I1 && target <= ELEMENT_I4) || target == ELEMENT_I8 || target == ELEMENT_I) {
         IrType type = shape(call->import, call->signature->result)->pieces[0].type;
-        IrValue *word = truncate_natively(call->builder, ir_value_type(type), operand(call, 0));
+        IrValue *word = (call->import->importer->options.is_at_run_time ? truncate_plainly : truncate_natively)(
+            call->builder, ir_value_type(type), operand(call, 0));
         return give_value(call, ir_narrow(call->builder, type, word));
     }
     Method *portable =

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "compiler/import/vector.h"
+#include "metadata/types/names.h"
 
 static IrLane number_lane(Type *type) {
     switch (type_element_type(type)) {
@@ -181,6 +182,20 @@ static bool expand_absent_instruction(IntrinsicCall *call) {
                           : (Item){0});
 }
 
+// The JIT has no vector instructions, so it calls the image's copy of the method. That is not there if it has to
+// compile the method itself.
+static bool expand_precompiled(IntrinsicCall *call) {
+    Import *import = call->import;
+    if (call->method == import->symbol->method && import->symbol->kind == SYMBOL_METHOD) {
+        fail(&import->failure, FAILURE_NOT_SUPPORTED,
+             "cilc did not compile %s, and cannot compile a hardware intrinsic at run time.",
+             method_display_name(call->method));
+        import_abandon(import);
+    }
+    IrValue *code = ir_symbol(call->builder, IR_PTR, symbol_of_method(import->symbols, SYMBOL_METHOD, call->method), 0);
+    return give(call, call_code(import, abi_of_method(&import->importer->shapes, call->method), code, call->arguments));
+}
+
 static const Intrinsic *answer(bool value) {
     static const Intrinsic answers[] = {{.expand = expand_constant}, {.expand = expand_constant, .variant = true}};
     return &answers[value];
@@ -219,15 +234,17 @@ static const VectorRule *rules_of_class(Importer *importer, const VectorClass *c
 }
 
 static const Intrinsic *find_x86(Importer *importer, const char *class, const char *name) {
-    static const Intrinsic absent = {.expand = expand_absent_instruction};
+    static const Intrinsic absent = {.expand = expand_absent_instruction}, precompiled = {.expand = expand_precompiled};
     const VectorRule *rules = rules_of_class(importer, x86_classes, class);
     if (strcmp(name, "get_IsSupported") == 0) return answer(rules);
-    return rules ? find_rules(importer, rules, name) : &absent;
+    const Intrinsic *intrinsic = rules ? find_rules(importer, rules, name) : &absent;
+    return rules && intrinsic && importer->options.is_at_run_time ? &precompiled : intrinsic;
 }
 
 static const Intrinsic *find_portable(Importer *importer, const char *class, const char *name) {
     const VectorRule *rules = rules_of_class(importer, portable_classes, class);
     if (strcmp(name, "get_IsHardwareAccelerated") == 0) return answer(rules);
+    if (importer->options.is_at_run_time) return NULL;
     // What implements ISimdVector is the plain method under a longer name.
     const char *dot = strrchr(name, '.');
     if (dot) name = dot + 1;

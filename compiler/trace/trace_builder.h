@@ -1,6 +1,6 @@
 // trace_builder.h: collects the ranges, frames and methods of a trace table, each stored once.
 #pragma once
-#include "compiler/ir/ir.h"
+#include "compiler/data/trace_method.h"
 #include "metadata/support/map.h"
 #include "runtime/abi/trace.h"
 
@@ -12,11 +12,6 @@ typedef struct {
 typedef struct {
     uint32_t method, caller, line;
 } TraceFrame;
-
-typedef struct {
-    const char *name, *signature, *assembly, *file; // Each may be NULL.
-    uint32_t flags, token;
-} TraceMethod;
 
 // A zeroed TraceBuilder with an arena is empty.
 typedef struct {

@@ -5,6 +5,9 @@
 
 #include "runtime/abi/calls.h"
 #include "runtime/exceptions/encoding.h"
+#include "runtime/exceptions/run_time_code.h"
+
+const CilcRunTimeCode *cilc_run_time_code;
 
 extern const Elf64_Ehdr image_header __asm__("__ehdr_start") __attribute__((visibility("hidden")));
 
@@ -202,6 +205,7 @@ static bool run_to(Machine *machine, const uint8_t *cursor, const uint8_t *end, 
 }
 
 bool cilc_read_eh_frame(uintptr_t return_address, CilcFrameRecord *record) {
+    if (cilc_run_time_code && cilc_run_time_code->read_frame(return_address, record)) return true;
     uintptr_t call = return_address - 1; // A call that never returns may be a function's last instruction.
     const uint8_t *cursor = find_description(call);
     if (!cursor) return false;

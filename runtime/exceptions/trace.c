@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "runtime/exceptions/encoding.h"
+#include "runtime/exceptions/run_time_code.h"
 #include "runtime/exceptions/walk.h"
 
 extern const char code_start[] __asm__("__start_" CILC_CODE_SECTION) __attribute__((visibility("hidden")));
@@ -73,7 +74,8 @@ __attribute__((noinline)) int32_t cilc_capture_trace(uintptr_t *return_addresses
 
 uint32_t cilc_frame_at(uintptr_t return_address) {
     uintptr_t offset = return_address - 1 - (uintptr_t)code_start;
-    if (offset >= (uintptr_t)code_end - (uintptr_t)code_start) return CILC_NO_FRAME;
+    if (offset >= (uintptr_t)code_end - (uintptr_t)code_start)
+        return cilc_run_time_code ? cilc_run_time_code->frame_at(return_address) : CILC_NO_FRAME;
 
     uint32_t low = 0, high = cilc_trace_table.range_count;
     while (low < high) {
@@ -89,6 +91,7 @@ uint32_t cilc_frame_at(uintptr_t return_address) {
 
 bool cilc_describe_frame(uint32_t frame, CilcSourceFrame *description) {
     if (frame == CILC_NO_FRAME) return false;
+    if (frame >= CILC_RUN_TIME_FRAME) return cilc_run_time_code->describe_frame(frame, description);
 
     uint32_t method = cell(CILC_FRAME_METHOD, frame), row = cell(CILC_METHOD_ROW, method);
     *description = (CilcSourceFrame){

@@ -1,0 +1,17 @@
+// run_time_code.h: how the unwinder and traces learn of code that is made while the program runs.
+#pragma once
+#include "runtime/exceptions/eh_frame.h"
+#include "runtime/exceptions/trace.h"
+
+// Frames from this number on are in such code.
+enum { CILC_RUN_TIME_FRAME = 1 << 30 };
+
+// As cilc_read_eh_frame, cilc_frame_at and cilc_describe_frame. They may be called from a signal handler.
+typedef struct {
+    bool (*read_frame)(uintptr_t return_address, CilcFrameRecord *record);
+    uint32_t (*frame_at)(uintptr_t return_address);
+    bool (*describe_frame)(uint32_t frame, CilcSourceFrame *description);
+} CilcRunTimeCode;
+
+// NULL until there is some.
+extern const CilcRunTimeCode *cilc_run_time_code __attribute__((visibility("hidden")));

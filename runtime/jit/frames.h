@@ -1,0 +1,9 @@
+// frames.h: what the unwinder and stack traces know of the JIT's functions.
+#pragma once
+#include "compiler/jit/generate.h"
+
+// Adds code that was generated for code_heap_next() to the heap, with its records.
+void jit_install(const IrFunction *function, const JitCode *code);
+
+// The function that a frame of cilc_frame_at is in, or NULL if the frame is not the JIT's.
+const Symbol *cilc_jit_symbol_of_frame(uint32_t frame);
