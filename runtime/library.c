@@ -39,6 +39,14 @@ static int choose_stop_signal(void) {
     return choice;
 }
 
+static bool is_broken_by_fork;
+
+// The next call is then not admitted.
+static void in_child_of_fork(void) {
+    is_broken_by_fork |= !cilc_is_only_thread_ever();
+    cilc_admitted_stack.high = 0;
+}
+
 static void start(void) {
     __builtin_cpu_init(); // The caller may be a constructor that runs before libgcc's.
     uint64_t level = cilc_processor_level();
@@ -46,6 +54,7 @@ static void start(void) {
         cilc_fatal("A library was compiled by cilc for x86-64-v%d processors, and this one is x86-64-v%d.",
                    (int)cilc_program.cpu_level, (int)level);
     cilc_environment();
+    pthread_atfork(NULL, NULL, in_child_of_fork);
 
     // Libraries share no symbol, so a lock of libc's keeps two from taking the same signal.
     flockfile(stderr);
@@ -57,6 +66,9 @@ static void start(void) {
 // For a call from outside cilc_admitted_stack.
 void cilc_admit_caller(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (is_broken_by_fork)
+        cilc_fatal("A library compiled by cilc was called after fork, which left its other threads behind. Start the "
+                   "child with exec, or make the first call after the fork.");
     pthread_once(&once, start);
     CilcCallbackFrame frame;
     cilc_enter_managed(&frame);

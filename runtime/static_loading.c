@@ -25,6 +25,14 @@ void *find_function(void *library, const char *name) __asm__("__wrap_dlsym");
 int close_library(void *library) __asm__("__wrap_dlclose");
 const char *take_error(void) __asm__("__wrap_dlerror");
 
+// glibc's own way to load a name service or a character set. It does without those that it cannot load.
+void *open_glibc_module(const char *path, int flags) __asm__("__wrap___libc_dlopen_mode");
+
+void *open_glibc_module(const char *path, int flags) {
+    (void)path, (void)flags;
+    return NULL;
+}
+
 static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }

@@ -43,7 +43,11 @@ static void add_loadable_options(ToolCommand *command, const Link *link) {
 
 // runtime/static_*.c replace these. The linker would not fetch the wrapper of a weak function by itself.
 static void add_static_options(ToolCommand *command) {
-    static const char *const wrapped[] = {"dlopen", "dlsym", "dlclose", "dlerror",
+    static const char *const wrapped[] = {"dlopen",
+                                          "dlsym",
+                                          "dlclose",
+                                          "dlerror",
+                                          "__libc_dlopen_mode",
                                           "minipal_get_cryptographically_secure_random_bytes"};
     ADD(command, "-static", "--no-dynamic-linker");
     for (size_t i = 0; i < COUNT_OF(wrapped); i++)

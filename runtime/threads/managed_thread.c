@@ -25,6 +25,7 @@ static WordStack free_ids;
 static uint32_t last_id;
 static uint32_t foreground_count;
 
+static uint64_t threads_ever;  // Started or adopted, helpers too.
 static pthread_key_t exit_key; // Its destructor ends a thread that native code made.
 
 static bool holds_process_open(uint32_t state) {
@@ -108,6 +109,7 @@ static void end_adopted_thread(void *unused) {
 }
 
 static void adopt_current_thread(uint32_t state) {
+    __atomic_add_fetch(&threads_ever, 1, __ATOMIC_SEQ_CST);
     CilcThread *thread = cilc_thread_create();
     change_state(thread, state, THREAD_UNSTARTED);
     become(thread, 0);
@@ -123,6 +125,7 @@ static void *run_thread(void *argument) {
 }
 
 __attribute__((noinline)) static bool spawn(void *(*entry)(void *), void *argument, size_t stack_size) {
+    __atomic_add_fetch(&threads_ever, 1, __ATOMIC_SEQ_CST);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
@@ -168,6 +171,10 @@ void cilc_runtime_initialize(void) {
 void cilc_runtime_initialize_as_guest(int stop_signal) {
     cilc_faults_initialize_as_guest();
     initialize(stop_signal);
+}
+
+bool cilc_is_only_thread_ever(void) {
+    return cilc_thread.thread && __atomic_load_n(&threads_ever, __ATOMIC_SEQ_CST) == 1;
 }
 
 // As on .NET, a thread that joins the main one goes on once Main has returned.

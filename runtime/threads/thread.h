@@ -12,6 +12,9 @@ void cilc_runtime_initialize_as_guest(int stop_signal);
 // Returns when every foreground thread but the caller has ended. The caller is running managed code.
 void cilc_wait_for_foreground_threads(void);
 
+// Whether the runtime has known no thread but the caller, and so is whole in the child of a fork.
+bool cilc_is_only_thread_ever(void);
+
 // The calling thread's stack, from its lowest usable address to just past its highest.
 void cilc_thread_stack_bounds(uintptr_t *low, uintptr_t *high);
 

@@ -52,6 +52,7 @@ test_two_shared_libraries_serve_c() {
     expect_death recurse ABRT '^Stack overflow.*Exports.Deeper'
     expect_death fault SEGV '^$'
     expect_death coroutine ABRT "coroutine's stack"
+    expect_death fork ABRT '^[^:]*called after fork[^:]*$'
     expect_no_temporaries
 }
 
