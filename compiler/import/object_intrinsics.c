@@ -107,6 +107,7 @@ static bool expand_has_flag(IntrinsicCall *call) {
 }
 
 static bool expand_executing_assembly(IntrinsicCall *call) {
+    if (call->signature->parameters.count) return false; // CoreLib's own overload is for the caller of its caller.
     Method *caller = call->import->symbol->method;
     Item table = item_of(call->import, table_of(call->import, caller->owner));
     return give(call, call_helper(call->import, HELPER_ASSEMBLY_OF, &table));

@@ -32,11 +32,24 @@ public static unsafe class Assemblies
 
     public static RuntimeModule ModuleFor(AssemblyIdentity* identity)
     {
+        if (Intrinsics.HasMetadata) return ModuleAmongLoaded(identity);
         if (s_modules is null) Interlocked.CompareExchange(ref s_modules, new RuntimeModule?[Count()], null);
 
         ref RuntimeModule? slot = ref s_modules[identity->Index];
         if (slot is null) Interlocked.CompareExchange(ref slot, NewModule(identity), null);
         return slot;
+    }
+
+    // The program may load more assemblies, so the list grows.
+    private static RuntimeModule ModuleAmongLoaded(AssemblyIdentity* identity)
+    {
+        if (s_modules is { } known && identity->Index < known.Length && known[identity->Index] is { } module) return module;
+
+        lock (typeof(Assemblies))
+        {
+            if (identity->Index >= (s_modules?.Length ?? 0)) Array.Resize(ref s_modules, 2 * identity->Index + 1);
+            return s_modules[identity->Index] ??= NewModule(identity);
+        }
     }
 
     private static RuntimeModule NewModule(AssemblyIdentity* identity)

@@ -4,16 +4,13 @@ using System.Runtime.InteropServices;
 
 namespace Cilc;
 
-// Arrays, pointers, byrefs and instantiations asked for at run time: the checks in front of runtime/types/composite.h.
+// Arrays, pointers and byrefs asked for at run time: the checks in front of runtime/types/composite.h.
 public static unsafe class CompositeTypes
 {
     public const int MaxRank = 32;
 
     [DllImport(Intrinsics.Runtime)]
     private static extern TypeTable* cilc_composite_type(int kind, TypeTable* element, int rank);
-
-    [DllImport(Intrinsics.Runtime)]
-    private static extern TypeTable* cilc_find_instantiation(TypeTable* definition, TypeTable** arguments, int count);
 
     public static TypeTable* VectorOf(TypeTable* element) => ArrayOf(element, rank: 0);
 
@@ -43,25 +40,6 @@ public static unsafe class CompositeTypes
     public static TypeTable* ByRefTo(TypeTable* element) => IsByRef(element)
         ? throw BadReferent(element, "a ByRef of")
         : cilc_composite_type((int)CorElementType.ELEMENT_TYPE_BYREF, element, 0);
-
-    public static RuntimeType Instantiate(RuntimeType definition, RuntimeType[] arguments)
-    {
-        TypeTable** tables = stackalloc TypeTable*[arguments.Length];
-        bool ownVariables = true;
-        for (int i = 0; i < arguments.Length; i++)
-        {
-            tables[i] = TypeTable.Of(arguments[i]);
-            ownVariables &= tables[i] == TypeTable.Of(definition)->Argument(i);
-        }
-        if (ownVariables) return definition;
-
-        TypeTable* found = cilc_find_instantiation(TypeTable.Of(definition), tables, arguments.Length);
-        if (found != null) return found->Type;
-
-        throw new PlatformNotSupportedException(
-            "Type.MakeGenericType cannot make '" + definition.FullName + "[" + string.Join(",", (object[])arguments) +
-            "]': the program's code does not name that instantiation, so cilc did not compile it.");
-    }
 
     private static bool IsByRef(TypeTable* table) => table->ElementType == CorElementType.ELEMENT_TYPE_BYREF;
 

@@ -8,7 +8,7 @@ namespace Cilc;
 public static unsafe class Loader
 {
     // Failure, in metadata/support/failure.h.
-    private struct Failure
+    public struct Failure
     {
         public int Kind;
         public fixed byte Message[1020];

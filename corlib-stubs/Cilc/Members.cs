@@ -1,11 +1,15 @@
 using System;
+using System.Runtime.InteropServices;
 
 namespace Cilc;
 
-// What compiled code calls with the CilcMember of a method or field.
 public static unsafe class Members
 {
-    public static RuntimeMethodHandle MethodHandle(void* member) => throw Unsupported.Reflection("A method's handle");
+    [DllImport(Intrinsics.Runtime)] private static extern MethodEntity* cilc_reflect_member_method(void* member);
+    [DllImport(Intrinsics.Runtime)] private static extern FieldEntity* cilc_reflect_member_field(void* member);
 
-    public static RuntimeFieldHandle FieldHandle(void* member) => throw Unsupported.Reflection("A field's handle");
+    // Compiled code calls these two with the CilcMember of a method or field.
+    public static RuntimeMethodHandle MethodHandle(void* member) => new(MethodEntity.Stub(cilc_reflect_member_method(member)));
+
+    public static RuntimeFieldHandle FieldHandle(void* member) => new(FieldEntity.Stub(cilc_reflect_member_field(member)));
 }

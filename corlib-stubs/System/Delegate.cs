@@ -1,5 +1,4 @@
 using System;
-using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
@@ -20,10 +19,4 @@ public static unsafe class DelegatePatch
 
     // CoreLib asks when the addresses differ, and a method has only one.
     public static bool InternalEqualMethodHandles(Delegate left, Delegate right) => false;
-
-    [Target("get_Method")]
-    public static MethodInfo GetMethod(Delegate self) => throw Unsupported.Reflection("Delegate.Method");
-
-    public static object? DynamicInvokeImpl(Delegate self, object?[]? args) =>
-        throw Unsupported.Reflection("Delegate.DynamicInvoke");
 }

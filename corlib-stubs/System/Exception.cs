@@ -23,7 +23,7 @@ public static class ExceptionPatch
         : "<unknown>";
 
     public static MethodBase? GetExceptionMethodFromStackTrace(Exception self) =>
-        self._stackTrace is null ? null : throw Unsupported.Reflection("Exception.TargetSite");
+        Traces.FramesOf(self, withLines: false) is [var first, ..] ? first.GetMethod() : null;
 
     public static string GetMessageFromNativeResources(Exception.ExceptionMessageKind kind) => kind switch
     {

@@ -6,7 +6,7 @@ using System.Threading;
 
 namespace Cilc.Patches;
 
-// Types as far as the compiler's tables describe them. RuntimeType.Members.cs has what they leave out.
+// Types as far as the compiler's tables describe them. Reflection/ has what they leave out.
 [Patch(typeof(RuntimeType))]
 public static unsafe class RuntimeTypePatch
 {
@@ -40,30 +40,10 @@ public static unsafe class RuntimeTypePatch
         return self.IsGenericTypeDefinition ? self : TypeTable.Of(self)->Info->GenericDefinition->Type;
     }
 
+    // Without the code for a TypeBuilder.
+    [NamesTier]
     public static bool IsAssignableFrom(RuntimeType self, Type? c) =>
         c?.UnderlyingSystemType is RuntimeType source && Casts.CanAssign(TypeTable.Of(source), TypeTable.Of(self));
-
-    public static Type MakeGenericType(RuntimeType self, Type[] typeArguments)
-    {
-        ArgumentNullException.ThrowIfNull(typeArguments);
-        if (!self.IsGenericTypeDefinition)
-        {
-            throw new InvalidOperationException(SR.Format(SR.Arg_NotGenericTypeDefinition, self));
-        }
-        if (typeArguments.Length != TypeTable.Of(self)->GenericArgumentCount)
-        {
-            throw new ArgumentException(SR.Argument_GenericArgsCount, nameof(typeArguments));
-        }
-
-        var arguments = new RuntimeType[typeArguments.Length];
-        for (int i = 0; i < arguments.Length; i++)
-        {
-            arguments[i] = (typeArguments[i] ?? throw new ArgumentNullException()) as RuntimeType ??
-                           throw Unsupported.Reflection("Type.MakeGenericType over a type that is not the runtime's");
-            RuntimeType.ThrowIfTypeNeverValidGenericArgument(arguments[i]);
-        }
-        return CompositeTypes.Instantiate(self, arguments);
-    }
 
     public static object? Box(RuntimeType self, ref byte data)
     {
@@ -90,17 +70,6 @@ public static unsafe class RuntimeTypePatch
             RuntimeHelpers.RunClassConstructor(type.TypeHandle);
         }
         return Objects.AllocateByType(&table->Core);
-    }
-
-    // The default value of a struct needs no constructor.
-    public static object? CreateInstanceDefaultCtor(RuntimeType self, bool publicOnly, bool wrapExceptions)
-    {
-        if (Objects.ObstacleToCreating(self) is not null) throw Objects.NoDefaultConstructor(self);
-
-        MethodTable* table = &TypeTable.Of(self)->Core;
-        if (table->IsNullable) return null;
-        if (table->IsValueType && !table->HasDefaultConstructor) return Objects.AllocateByType(table);
-        throw Unsupported.Reflection("Activator.CreateInstance(Type) for '" + self.ToString() + "'");
     }
 }
 

@@ -1,6 +1,7 @@
 using System;
 using System.Reflection;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Cilc.Patches;
 
@@ -9,6 +10,9 @@ public static unsafe class RuntimeTypeHandlePatch
 {
     private const int NilTypeToken = 0x02000000;
     private const TypeAttributes Serializable = (TypeAttributes)0x2000;
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern bool cilc_reflect_converts_by_constraints(TypeTable* from, TypeTable* to);
 
     public static RuntimeType GetRuntimeTypeFromHandle(nint handle) => TypeTable.Of(handle)->Type;
 
@@ -51,6 +55,11 @@ public static unsafe class RuntimeTypeHandlePatch
 
     public static bool ContainsGenericVariables(RuntimeType type) =>
         TypeTable.Of(type)->IsVariable || TypeTable.Of(type)->Core.ContainsGenericVariables;
+
+    [MetadataTier]
+    public static bool CanCastTo(RuntimeType type, RuntimeType target) => TypeTable.Of(type)->IsVariable
+        ? cilc_reflect_converts_by_constraints(TypeTable.Of(type), TypeTable.Of(target))
+        : Casts.CanAssign(TypeTable.Of(type), TypeTable.Of(target));
 
     public static bool IsVisible(RuntimeType type)
     {

@@ -183,6 +183,13 @@ Method *dispatch_resolve(Type *type, Method *method, Failure *failure) {
     return method == method->generic ? target : method_instantiate(target, method->arguments);
 }
 
+Method *dispatch_resolve_declared(Type *type, Method *method) {
+    bool is_ambiguous = false;
+    Method *target = interface_implementation(type, method, &is_ambiguous);
+    bool is_missing = !target || is_ambiguous || (type_is_interface(target->owner) && target->flags & METHOD_ABSTRACT);
+    return is_missing ? NULL : target;
+}
+
 Method *type_finalizer(Type *type) {
     Method *root = first_method_named(known_type(type->system, KNOWN_OBJECT), "Finalize");
     if (!root || !type_is_reference(type)) return NULL;

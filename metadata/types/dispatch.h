@@ -19,5 +19,8 @@ MethodList type_slots(Type *type);
 // ambiguous.
 Method *dispatch_resolve(Type *type, Method *method, Failure *failure);
 
+// The same for an interface's method, as an interface map shows it: a class's method may be abstract. NULL for none.
+Method *dispatch_resolve_declared(Type *type, Method *method);
+
 // The override of Object.Finalize that the type has or inherits, or NULL.
 Method *type_finalizer(Type *type);

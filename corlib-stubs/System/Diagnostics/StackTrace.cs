@@ -88,11 +88,14 @@ public static unsafe class StackFramePatch
 
     public static int GetNativeOffset(StackFrame self) => StackFrame.OFFSET_UNKNOWN;
 
-    public static MethodBase? GetMethod(StackFrame self) =>
-        SourceFrame.Of(self).Method == null ? null : throw Unsupported.Reflection("StackFrame.GetMethod");
+    public static MethodBase? GetMethod(StackFrame self) => self._method ??= Callers.MethodOf(SourceFrame.Of(self));
 
-    public static string ToString(StackFrame self) =>
-        s_framesEscape && SourceFrame.Of(self).Method != null
-            ? throw Unsupported.Reflection("StackFrame.ToString")
-            : "<null>\n";
+    public static string ToString(StackFrame self)
+    {
+        if (!s_framesEscape || GetMethod(self) is not { } method) return "<null>\n";
+
+        string arguments = method.IsGenericMethod ? "<" + string.Join(",", (object[])method.GetGenericArguments()) + ">" : "";
+        return $"{method.Name}{arguments} at offset <offset unknown> in file:line:column " +
+               $"{self._fileName ?? "<filename unknown>"}:{self._lineNumber}:{self._columnNumber}\n";
+    }
 }

@@ -1,11 +1,7 @@
 using System;
-using System.Collections.Generic;
 using System.Configuration.Assemblies;
 using System.Globalization;
-using System.IO;
 using System.Reflection;
-using System.Runtime.Loader;
-using System.Threading;
 
 namespace Cilc.Patches;
 
@@ -67,36 +63,6 @@ public static unsafe class RuntimeAssemblyPatch
 
     public static RuntimeModule[] GetModulesInternal(RuntimeAssembly self, bool loadIfNotFound, bool resourceModules) =>
         [Assemblies.ModuleFor(Identity(self))];
-
-    // Only what was compiled in can be loaded.
-    public static RuntimeAssembly? InternalLoad(AssemblyName assemblyName, ref StackCrawlMark mark,
-        AssemblyLoadContext? context, RuntimeAssembly? requestingAssembly, bool throwOnFileNotFound)
-    {
-        for (int i = 0; i < Assemblies.Count(); i++)
-        {
-            AssemblyIdentity* identity = Assemblies.At(i);
-            if (string.Equals(CText.Decode(identity->Name), assemblyName.Name, StringComparison.OrdinalIgnoreCase))
-            {
-                return Assemblies.AssemblyFor(identity);
-            }
-        }
-        return throwOnFileNotFound ? throw new FileNotFoundException(null, assemblyName.FullName) : null;
-    }
-
-    public static Type GetType(RuntimeAssembly self, string name, bool throwOnError, bool ignoreCase) =>
-        throw Unsupported.Reflection("Assembly.GetType");
-
-    public static object[] GetCustomAttributes(RuntimeAssembly self, bool inherit) =>
-        throw Unsupported.Reflection("Assembly.GetCustomAttributes");
-
-    public static object[] GetCustomAttributes(RuntimeAssembly self, Type attributeType, bool inherit) =>
-        throw Unsupported.Reflection("Assembly.GetCustomAttributes");
-
-    public static IList<CustomAttributeData> GetCustomAttributesData(RuntimeAssembly self) =>
-        throw Unsupported.Reflection("Assembly.GetCustomAttributesData");
-
-    public static bool IsDefined(RuntimeAssembly self, Type attributeType, bool inherit) =>
-        throw Unsupported.Reflection("Assembly.IsDefined");
 
     private static AssemblyIdentity* Identity(RuntimeAssembly assembly) => (AssemblyIdentity*)assembly.m_assembly;
 }

@@ -1,0 +1,70 @@
+using System;
+using System.Diagnostics;
+using System.Reflection;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Threading;
+
+namespace Cilc;
+
+// The methods and assemblies behind the frames of a trace.
+public static unsafe class Callers
+{
+    [DllImport(Intrinsics.Runtime)] private static extern AssemblyIdentity* cilc_reflect_find_assembly(byte* name);
+
+    public static MethodBase? MethodOf(SourceFrame frame)
+    {
+        AssemblyIdentity* assembly = frame.Method == null || frame.Token == 0 ? null : cilc_reflect_find_assembly(frame.Assembly);
+        if (assembly == null) return null;
+
+        var method = (MethodEntity*)Tokens.Resolve((nint)assembly, (int)frame.Token, Tokens.Wanted.Method);
+        return RuntimeType.GetMethodBase(null, MethodEntity.Handle(method));
+    }
+
+    // What called into CoreLib, or what called that. As on .NET, a call by reflection is its caller's.
+    public static SourceFrame Find(StackCrawlMark mark)
+    {
+        SourceFrame caller = default;
+        foreach (StackFrame entry in Traces.FramesOfCurrentThread(withLines: false))
+        {
+            var frame = SourceFrame.Of(entry);
+            if (caller.Method == null ? IsInCoreLib(frame) : IsReflection(frame)) continue;
+            if (caller.Method != null || mark != StackCrawlMark.LookForMyCallersCaller) return frame;
+            caller = frame;
+        }
+        return caller;
+    }
+
+    // CoreLib's, if the frame is of no assembly that has a name here.
+    public static RuntimeAssembly AssemblyOf(SourceFrame frame)
+    {
+        AssemblyIdentity* found = Intrinsics.HasMetadata && frame.Assembly != null ? cilc_reflect_find_assembly(frame.Assembly) : null;
+        for (int i = 0; found == null && i < Assemblies.Count(); i++)
+        {
+            if (Text(Assemblies.At(i)->Name).SequenceEqual(Text(frame.Assembly))) found = Assemblies.At(i);
+        }
+        return found != null ? Assemblies.AssemblyFor(found) : (RuntimeAssembly)typeof(object).Assembly;
+    }
+
+    private static bool IsInCoreLib(SourceFrame frame) =>
+        Text(frame.Assembly).SequenceEqual("System.Private.CoreLib"u8) || Text(frame.Method).StartsWith("Cilc."u8);
+
+    private static bool IsReflection(SourceFrame frame) => IsInCoreLib(frame) &&
+        (Text(frame.Method).StartsWith("System.Reflection."u8) || Text(frame.Method).StartsWith("System.Runtime"u8) ||
+         Text(frame.Method).StartsWith("System.Activator."u8) || Text(frame.Method).StartsWith("System.Delegate."u8) ||
+         Text(frame.Method).StartsWith("Cilc."u8));
+
+    private static ReadOnlySpan<byte> Text(byte* text) => MemoryMarshal.CreateReadOnlySpanFromNullTerminated(text);
+}
+
+[Patch(typeof(Assembly))]
+public static class AssemblyCallerPatch
+{
+    public static RuntimeAssembly GetExecutingAssembly(ref StackCrawlMark mark) => Callers.AssemblyOf(Callers.Find(mark));
+}
+
+[Patch(typeof(MethodBase))]
+public static class MethodBasePatch
+{
+    public static MethodBase? GetCurrentMethod() => Callers.MethodOf(Callers.Find(StackCrawlMark.LookForMyCaller));
+}

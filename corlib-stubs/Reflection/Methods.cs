@@ -1,0 +1,45 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace Cilc;
+
+// Finds methods and their code.
+public static unsafe class Methods
+{
+    // SymbolKind, in compiler/ir/symbol.h.
+    public enum CodeKind { Body = 0, UnboxingThunk = 3, VirtualThunk = 4, OpenThunk = 7 }
+
+    [DllImport(Intrinsics.Runtime)] private static extern void* cilc_reflect_code(CodeKind kind, MethodEntity* method);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern void* cilc_reflect_virtual_code(TypeTable* type, MethodEntity* method);
+
+    [DllImport(Intrinsics.Runtime)] private static extern MethodEntity* cilc_reflect_find_method(TypeTable* type, byte* name);
+
+    // Of any accessibility, or null.
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc_reflect_default_constructor")]
+    public static extern MethodEntity* DefaultConstructor(TypeTable* type);
+
+    // Whether it, or its owner, mentions a generic variable.
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc_reflect_method_is_open")]
+    public static extern bool IsOpen(MethodEntity* method);
+
+    // Null for code that is no method's.
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc_reflect_method_at")]
+    public static extern MethodEntity* At(void* code);
+
+    public static MethodEntity* InvokeOf(Delegate handler)
+    {
+        fixed (byte* name = "Invoke"u8) return cilc_reflect_find_method(TypeTable.OfObject(handler), name);
+    }
+
+    public static void* Code(MethodEntity* method, CodeKind kind = CodeKind.Body) =>
+        Failures.Check(cilc_reflect_code(kind, method));
+
+    // An instance method's code that takes an object for `this`, which for a value type is a box.
+    public static void* CodeForObject(MethodEntity* method, RuntimeType owner) =>
+        Code(method, owner.IsActualValueType ? CodeKind.UnboxingThunk : CodeKind.Body);
+
+    public static void* VirtualCode(MethodEntity* method, object target) =>
+        Failures.Check(cilc_reflect_virtual_code(TypeTable.OfObject(target), method));
+}

@@ -1,0 +1,65 @@
+// Types: their interfaces, variables and instantiations.
+#include "metadata/types/constraints.h"
+#include "metadata/types/names.h"
+#include "runtime/reflection/entries/entries.h"
+
+static _Thread_local Failure last_failure;
+
+Failure *cilc_reflect_new_failure(void) {
+    last_failure.kind = FAILURE_NONE;
+    return &last_failure;
+}
+
+const Failure *cilc_reflect_last_failure(void) {
+    return &last_failure;
+}
+
+TableRef cilc_reflect_load_type(Type *type) {
+    return type_load(type, cilc_reflect_new_failure()) ? cilc_table_of_type(type) : NULL;
+}
+
+// CoreLib adds a vector's generic interfaces itself.
+TypeList cilc_reflect_interfaces(TableRef table) {
+    Type *type = cilc_type_of_table(table);
+    return type_interfaces(type_is_array(type) ? type_parent(type) : type);
+}
+
+// NULL past the last.
+Type *cilc_reflect_constraint(TableRef table, uint32_t index) {
+    Type *variable = cilc_type_of_table(table);
+    return index < variable_constraint_count(variable) ? variable_constraint(variable, index) : NULL;
+}
+
+Method *cilc_reflect_declaring_method(TableRef variable) {
+    return variable_declaring_method(cilc_type_of_table(variable));
+}
+
+// The context is a type, and a method or NULL.
+bool cilc_reflect_variable_accepts(TableRef variable, TableRef argument, TableRef type, Method *method) {
+    return variable_accepts(cilc_type_of_table(variable), cilc_type_of_table(argument),
+                            type ? cilc_type_of_table(type)->arguments : (TypeList){0},
+                            method ? method->arguments : (TypeList){0});
+}
+
+bool cilc_reflect_converts_by_constraints(TableRef from, TableRef to) {
+    return type_converts_by_constraints(cilc_type_of_table(from), cilc_type_of_table(to));
+}
+
+TableRef cilc_reflect_instantiate_type(TableRef table, const TableRef *tables, uint32_t count) {
+    Type *definition = cilc_type_of_table(table);
+    TYPES_OF_TABLES(arguments, tables, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Type *variable = definition->arguments.items[i];
+        if (variable_accepts(variable, arguments.items[i], arguments, (TypeList){0})) continue;
+        fail(cilc_reflect_new_failure(), FAILURE_TYPE_LOAD,
+             "GenericArguments[%u], '%s', on '%s' violates the constraint of type parameter '%s'.", i,
+             type_display_name(arguments.items[i]), type_display_name(definition), variable->name);
+        return NULL;
+    }
+    return cilc_reflect_load_type(type_instantiate(definition, arguments));
+}
+
+bool cilc_reflect_is_unmanaged_function_pointer(TableRef table) {
+    const Signature *signature = cilc_type_of_table(table)->signature;
+    return signature && signature->convention == CONVENTION_UNMANAGED;
+}
