@@ -1,9 +1,15 @@
 // library.c: how a compiled library starts. Loading it does nothing; the first call to an export starts the runtime.
 //
 // The process belongs to the host, and may hold other such libraries. Each has its own heap, threads and stop signal.
+#include "runtime/library.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "runtime/abi/calls.h"
 #include "runtime/abi/program.h"
@@ -39,6 +45,21 @@ static int choose_stop_signal(void) {
     return choice;
 }
 
+static const char *folder;
+
+const char *cilc_library_folder(void) {
+    return folder;
+}
+
+// The loader made the folder absolute, so it does not matter where the host has moved since.
+static void find_folder(void) {
+    struct link_map *object;
+    char origin[PATH_MAX];
+    if (dladdr1((void *)&folder, &(Dl_info){0}, (void **)&object, RTLD_DL_LINKMAP) && *object->l_name &&
+        dlinfo(object, RTLD_DI_ORIGIN, origin) == 0)
+        folder = realpath(origin, NULL);
+}
+
 static bool is_broken_by_fork;
 
 // The next call is then not admitted.
@@ -54,6 +75,7 @@ static void start(void) {
         cilc_fatal("A library was compiled by cilc for x86-64-v%d processors, and this one is x86-64-v%d.",
                    (int)cilc_program.cpu_level, (int)level);
     cilc_environment();
+    find_folder();
     pthread_atfork(NULL, NULL, in_child_of_fork);
 
     // Libraries share no symbol, so a lock of libc's keeps two from taking the same signal.
@@ -63,7 +85,6 @@ static void start(void) {
     funlockfile(stderr);
 }
 
-// For a call from outside cilc_admitted_stack.
 void cilc_admit_caller(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (is_broken_by_fork)

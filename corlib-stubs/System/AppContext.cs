@@ -10,6 +10,7 @@ namespace Cilc.Patches;
 public static unsafe class AppContextPatch
 {
     [DllImport(Intrinsics.Runtime)] private static extern byte* cilc_setting(byte* key);
+    [DllImport(Intrinsics.Runtime)] private static extern byte* cilc_library_folder();
 
     public static object? GetData(string name)
     {
@@ -27,6 +28,7 @@ public static unsafe class AppContextPatch
     }
 
     public static string GetBaseDirectoryCore() =>
+        CText.Decode(cilc_library_folder()) is { } folder ? (folder == "/" ? folder : folder + "/") :
         Environment.ProcessPath is { } path ? path.Substring(0, path.LastIndexOf('/') + 1) : "";
 
     [Target("add_FirstChanceException")]

@@ -39,8 +39,8 @@ exported_names() {
     nm --defined-only --extern-only --format=just-symbols "$@" | paste -sd ' '
 }
 
-one_exports="one_calls_on_this_thread one_churn one_greet one_initializations one_recurse one_throw one_use_own_threads"
-one_exports+=" one_weigh"
+one_exports="one_calls_on_this_thread one_churn one_folder one_greet one_initializations one_recurse one_throw"
+one_exports+=" one_use_own_threads one_weigh"
 
 test_two_shared_libraries_serve_c() {
     build_pair --shared --shared
@@ -58,14 +58,15 @@ test_two_shared_libraries_serve_c() {
 
 test_two_shared_libraries_serve_python() {
     build_pair --shared --shared
-    expect_output $'7998000\nHello, Zoë!\n1\n2' timeout 100 python3 -X faulthandler "$sources/host.py"
+    expect_output $'7998000\nHello, Zoë!\n'"$PWD"$'/\n1\n2' timeout 100 python3 -X faulthandler "$sources/host.py"
 }
 
 test_two_archives_share_a_program() {
     build_pair --archive --archive
     expect_output "$one_exports" exported_names libone.a
     local options
-    for options in -fuse-ld=bfd '-fuse-ld=lld -Wl,--gc-sections' '-fuse-ld=bfd -no-pie -Wl,--gc-sections'; do
+    for options in -fuse-ld=bfd '-fuse-ld=lld -Wl,--gc-sections' '-fuse-ld=bfd -no-pie -Wl,--gc-sections' \
+        '-fuse-ld=lld -static-pie'; do
         read -ra options <<<"$options"
         link_host libone.a libtwo.a "${options[@]}"
         expect_host_to_work
