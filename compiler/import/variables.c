@@ -107,6 +107,22 @@ void place_variables(Import *import) {
             flow->facts[flow->variables[i].fact] = (Fact){flow->arguments[i].value, flow->arguments[i].known};
 }
 
+// An argument's pieces leave its padding out, which would show what the stack held. If the whole were cleared first,
+// LLVM would tell a debugger that the pieces are zero.
+static void clear_padding(Import *import, const Variable *variable) {
+    IrBuilder *builder = &import->builder;
+    const Shape *layout = shape(import, variable->type);
+    for (uint32_t i = 0, start = 0; layout->has_padding && i <= layout->count; i++) {
+        uint32_t end = i < layout->count ? layout->pieces[i].offset : layout->size;
+        if (end > start) {
+            IrValue *gap = ir_address_value(builder, ir_address_plus(variable->home, start));
+            ir_emit(builder, IR_FILL, IR_VOID,
+                    IR_LIST(gap, ir_constant(builder, IR_I32, 0), ir_constant(builder, IR_I64, end - start)));
+        }
+        if (i < layout->count) start = end + ir_type_size(layout->pieces[i].type);
+    }
+}
+
 // Runs last, for the entry block, since only then is it known which variables have a home.
 void initialize_variables(Import *import) {
     Flow *flow = import->flow;
@@ -115,11 +131,12 @@ void initialize_variables(Import *import) {
         if (!variable->home.base) continue;
         bool is_argument = i < flow->argument_count;
         if (is_argument && variable->home.base->op != IR_SLOT) continue;
-        // An argument's pieces leave its padding out, which would show what the stack held.
-        if (is_argument ? shape(import, variable->type)->has_padding
-                        : flow->body.init_locals || type_has_references(variable->type))
+        if (is_argument) {
+            clear_padding(import, variable);
+            store_value(import, variable->type, variable->home, flow->arguments[i]);
+        } else if (flow->body.init_locals || type_has_references(variable->type)) {
             store_zero(import, variable->type, variable->home);
-        if (is_argument) store_value(import, variable->type, variable->home, flow->arguments[i]);
+        }
     }
 }
 

@@ -1,13 +1,17 @@
 #include "compiler/inspect/name_pattern.h"
 
+#include <ctype.h>
 #include <string.h>
 
 const char *name_pattern(const char *name, Arena *arena) {
     char *pattern = arena_allocate(arena, strlen(name) + 1), *end = pattern;
     int brackets = 0;
     for (const char *next = name; *next && (brackets || *next != '('); next++) {
-        if (*next == '[' || *next == ']') {
-            brackets += *next == '[' ? 1 : -1;
+        bool follows_name = next > name && isalnum((unsigned char)next[-1]); // Unlike the '<' of <Main>d__0.
+        if (*next == '[' || (*next == '<' && (brackets || follows_name))) {
+            brackets++;
+        } else if (brackets && (*next == ']' || *next == '>')) {
+            brackets--;
         } else if (*next == '`') {
             next += strspn(next + 1, "0123456789");
         } else if (!brackets) {

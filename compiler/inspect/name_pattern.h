@@ -4,8 +4,8 @@
 
 #include "metadata/support/arena.h"
 
-// A name reduced to its parts, joined by dots: List`1[System.Int32]::Add(T) becomes List.Add. Nested types may be
-// written with '+', '/' or '.'.
+// A name reduced to its parts, joined by dots: List`1[System.Int32]::Add(T) and List<T>.Add become List.Add. Nested
+// types may be written with '+', '/' or '.'.
 const char *name_pattern(const char *name, Arena *arena);
 
 // Whether the pattern is the last parts of the name.

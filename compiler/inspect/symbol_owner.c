@@ -1,5 +1,6 @@
 #include "compiler/inspect/symbol_owner.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,30 +36,26 @@ static size_t kind_length(const char *name) {
     return length && name[length] == ':' && name[length + 1] != ':' ? length + 1 : 0;
 }
 
-// Generated names such as <Main>d__0 have brackets too, but arguments follow a name, never a separator.
-static const char *definition_end(const char *type) {
-    int open = 0;
-    const char *next = type;
-    for (; *next && !(next[0] == ':' && next[1] == ':'); next++) {
-        bool starts_part = next == type || strchr("./<-", next[-1]);
-        if (*next == '\\' && next[1])
-            next++;
-        else if (*next == '<' && (open || starts_part))
-            open++;
-        else if (*next == '>' && open)
-            open--;
-        else if (!open && strchr("<[*&~:", *next))
-            break;
+// Reads the definition's namespace and name, and gives what follows. Generated names such as <Main>d__0 have brackets
+// too, but type arguments always follow a letter or a digit.
+static const char *read_type(const char *start, SymbolOwner *owner, Arena *arena) {
+    char *text = arena_allocate(arena, strlen(start) + 1), *end = text, *dot = NULL;
+    const char *next = start;
+    bool is_nested = false;
+    for (int open = 0; *next && !(next[0] == ':' && next[1] == ':'); next++) {
+        bool is_escaped = *next == '\\' && next[1];
+        bool follows_name = next > start && isalnum((unsigned char)next[-1]);
+        if (!open && (strchr("[*&~:", *next) || (*next == '<' && follows_name))) break;
+        open += *next == '<' ? 1 : *next == '>' && open ? -1 : 0;
+        if (!open && !is_nested && *next == '.') dot = end;
+        bool nests = !open && *next == '/';
+        is_nested |= nests;
+        next += is_escaped;
+        *end++ = (char)(nests ? '+' : *next);
     }
+    owner->name_space = dot ? slice(text, dot, arena) : "(no namespace)";
+    owner->type = dot ? dot + 1 : text;
     return next;
-}
-
-static void split_type(const char *start, const char *end, SymbolOwner *owner, Arena *arena) {
-    char *full = slice(start, end, arena);
-    const char *dot = memrchr(full, '.', strcspn(full, "/<"));
-    owner->name_space = dot ? slice(full, dot, arena) : "(no namespace)";
-    for (char *slash = full; (slash = strchr(slash, '/'));) *slash = '+';
-    owner->type = dot ? dot + 1 : full;
 }
 
 static const char *member_name(const char *after_type, Arena *arena) {
@@ -92,9 +89,7 @@ bool symbol_owner(const char *name, SymbolOwner *owner, Arena *arena) {
         owner->assembly = slice(name + 1, close, arena);
         name = close + 1;
     }
-    const char *end = definition_end(name);
-    split_type(name, end, owner, arena);
-    owner->member = member_name(end, arena);
+    owner->member = member_name(read_type(name, owner, arena), arena);
     if (!*owner->type) *owner = (SymbolOwner){.assembly = "(shared data)", .name_space = "program records"};
     return true;
 }

@@ -12,8 +12,11 @@ static void *map(size_t size, int protection) {
     return start == MAP_FAILED ? NULL : start;
 }
 
+// gdb's core files would otherwise hold all of a reservation.
 void *cilc_pages_reserve(size_t size) {
-    return map(size, PROT_NONE);
+    void *start = map(size, PROT_NONE);
+    if (start) madvise(start, size, MADV_DONTDUMP);
+    return start;
 }
 
 void *cilc_pages_reserve_zeroed(size_t size) {
@@ -29,7 +32,9 @@ void cilc_pages_unreserve(void *start, size_t size) {
 }
 
 bool cilc_pages_commit(void *start, size_t size) {
-    return mprotect(start, size, PROT_READ | PROT_WRITE) == 0;
+    if (mprotect(start, size, PROT_READ | PROT_WRITE) != 0) return false;
+    madvise(start, size, MADV_DODUMP);
+    return true;
 }
 
 void cilc_pages_prefer_huge(void *start, size_t size) {

@@ -57,7 +57,10 @@ function element(tag, className, ...children) {
     return made;
 }
 
-/** What belongs to no assembly has a name in brackets, and is grey. @param {string} className @param {Part} part */
+/**
+ * What belongs to no assembly has a name in brackets, and is grey.
+ * @param {string} className @param {Part} part
+ */
 function partButton(className, part) {
     const button = element("button", part.children ? className : `${className} leaf`);
     button.style.setProperty("--hue", String(part.hue));
@@ -137,7 +140,10 @@ function row(part, largest, isFound) {
     return element("li", "", button);
 }
 
-/** Each pane is one stop for Tab, and the arrows move within it. @param {Element | null | undefined} button */
+/**
+ * Each pane is one stop for Tab, and the arrows move within it.
+ * @param {Element | null | undefined} button
+ */
 function makeTabStop(button) {
     if (!(button instanceof HTMLElement)) return;
     button.closest("#map, #list")?.querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
@@ -186,7 +192,10 @@ function focusIn(pane, wanted = undefined) {
     (buttons.find(button => partOf.get(button) === wanted) ?? buttons[0])?.focus();
 }
 
-/** Shows a part's children or, if it has none, its siblings. @param {Part} part @param {HTMLElement} pane */
+/**
+ * Shows a part's children or, if it has none, its siblings.
+ * @param {Part} part @param {HTMLElement} pane
+ */
 function openPart(part, pane) {
     const left = pathTo(shown).find(step => step.parent === part);
     show(part.children ? part : part.parent ?? root, part.children ? left : part);
@@ -205,7 +214,10 @@ function describe(event) {
     if (part) byId("detail").textContent = `${part.name} · ${facts(part)}`;
 }
 
-/** The nearest tile beyond that edge, those in line first. @param {Element} from @param {string} key */
+/**
+ * The nearest tile beyond that edge, those in line first.
+ * @param {Element} from @param {string} key
+ */
 function neighbour(from, key) {
     const own = from.getBoundingClientRect(), isSideways = key === "ArrowLeft" || key === "ArrowRight";
     /** @param {Element} other */

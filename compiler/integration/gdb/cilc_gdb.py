@@ -80,6 +80,10 @@ class Table:
             return f"{self.related(info['generic_definition']).name}[{','.join(each.name for each in arguments)}]"
         return f"{self.related(definition['enclosing']).name}+{name}" if definition["enclosing"] else name
 
+    def object_reference_type(self) -> gdb.Type:
+        parent = self.value["parent"]
+        return self.related(parent).object_reference_type() if parent else self.layout.pointer()
+
     def element_type(self) -> gdb.Type:
         if self.layout is not None:
             return self.layout["data"].type.target()
@@ -87,7 +91,7 @@ class Table:
         if element.is_value_type and element.layout is not None:
             return element.layout["value"].type
         if self.flags & HAS_REFERENCES and not element.is_value_type:
-            return self.runtime.object_type
+            return self.object_reference_type()
         return gdb.lookup_type("unsigned char").array(self.component_size - 1)
 
     def object_size(self, length: int) -> int:
@@ -101,18 +105,11 @@ class Runtime:
     def __init__(self, objfile: gdb.Objfile) -> None:
         self.objfile = objfile
         self.type_base = int(self.variable("cilc_type_base").address)
-        self.table_type = self.static("CilcMethodTable").type
+        self.table_type = objfile.lookup_static_symbol("CilcMethodTable").type
         self.tables: dict[int, Table] = {}
 
     def variable(self, name: str) -> gdb.Value:
         return self.objfile.lookup_global_symbol(name).value()
-
-    def static(self, name: str) -> gdb.Symbol:
-        return self.objfile.lookup_static_symbol(name)
-
-    @functools.cached_property
-    def object_type(self) -> gdb.Type:
-        return self.table(int(self.variable("cilc_program")["string_table"]["parent"])).layout.pointer()
 
     def table(self, address: int) -> Table:
         if address not in self.tables:
@@ -371,7 +368,7 @@ def parse_address(text: str) -> int:
     """Takes any expression, or bare hexadecimal digits as SOS does."""
     if not text:
         raise gdb.GdbError("Give an address or an expression.")
-    if re.fullmatch("[0-9a-fA-F]{12,16}", text):
+    if re.fullmatch("[0-9a-fA-F]{12,16}", text) and not re.fullmatch("[1-9][0-9]*", text):
         return int(text, 16)
     try:
         return int(gdb.parse_and_eval(text))
@@ -425,7 +422,8 @@ Dead objects are listed until the collector has found them."""
         if not options.stat and not options.short:
             print(f"{'Address':>16} {'MT':>16} {'Size':>12}")
         for address, table, size in itertools.chain.from_iterable(heap.objects() for heap in heaps):
-            if options.mt in (None, table.address) and options.min <= size <= options.max and options.type in table.name:
+            is_of_type = options.mt in (None, table.address) and options.type in table.name
+            if is_of_type and options.min <= size <= options.max:
                 counts[table] += 1
                 sizes[table] += size
                 if not options.stat:
@@ -454,7 +452,8 @@ Usage: dumpobj EXPRESSION"""
         if table.is_array:
             facts["Array"] = f"Rank {len(found.dimensions())}, Number of elements {found.length}"
         if table.component_size:
-            facts["String" if table.is_string else "Content"] = gdb.Value(address).cast(table.runtime.object_type)
+            reference = gdb.Value(address).cast(table.object_reference_type())
+            facts["String" if table.is_string else "Content"] = reference
         print_facts(facts)
         if table.layout is None and not table.is_array:
             print("The fields are unknown, because this type was made at run time.")
@@ -464,7 +463,7 @@ Usage: dumpobj EXPRESSION"""
     @staticmethod
     def print_fields(found: Object) -> None:
         rows = [("Offset", "Type", "VT", "Name", "Value")]
-        for field in found.fields():
+        for field in sorted(found.fields(), key=lambda each: each.bitpos):
             rows.append((f"{field.bitpos // 8:x}", type_name(field.type), "No" if is_reference(field.type) else "Yes",
                          field.name, str(shallow(found.contents()[field]))))
         widths = [max(len(row[column]) for row in rows) for column in range(4)]
