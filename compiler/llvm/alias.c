@@ -1,6 +1,7 @@
 // TBAA's type tree is IrAlias's. It names no class or element type, so Unsafe.As and MemoryMarshal.Cast stay correct.
 #include "compiler/llvm/alias.h"
 
+#include "compiler/llvm/instructions.h"
 #include "runtime/abi/object.h"
 
 static LLVMValueRef node_of(Module *module, unsigned count, LLVMValueRef *operands) {
@@ -61,4 +62,32 @@ void alias_annotate(Module *module, LLVMValueRef access, IrAlias alias, IrType m
         module_set_metadata(module, access, METADATA_INVARIANT_GROUP, 0, NULL);
     LLVMSetMetadata(access, module->metadata_kinds[METADATA_TBAA],
                     access_tag(module, alias, memory_type == IR_REF, offset / (int32_t)sizeof(uint64_t)));
+}
+
+// A tag gives its type node first, and a type node its name and then its parent.
+static LLVMValueRef node_operand(LLVMValueRef node, unsigned index) {
+    LLVMValueRef operands[4] = {0};
+    if (node && LLVMGetMDNodeNumOperands(node) <= COUNT_OF(operands)) LLVMGetMDNodeOperands(node, operands);
+    return operands[index];
+}
+
+static LLVMValueRef type_of_access(const Module *module, LLVMValueRef access) {
+    return node_operand(LLVMGetMetadata(access, module->metadata_kinds[METADATA_TBAA]), 0);
+}
+
+static bool descends_from(LLVMValueRef type, LLVMValueRef ancestor) {
+    while (type && type != ancestor) type = node_operand(type, 1);
+    return type == ancestor;
+}
+
+bool alias_may_overlap(const Module *module, LLVMValueRef first, LLVMValueRef second) {
+    if (has_metadata(module, first, METADATA_INVARIANT_LOAD) || has_metadata(module, second, METADATA_INVARIANT_LOAD))
+        return false;
+    LLVMValueRef one = type_of_access(module, first), other = type_of_access(module, second);
+    return descends_from(one, other) || descends_from(other, one);
+}
+
+// Elements, statics and fields are the tree's third level.
+bool alias_is_checked(const Module *module, LLVMValueRef access) {
+    return is_length_load(module, access) || node_operand(node_operand(type_of_access(module, access), 1), 1);
 }

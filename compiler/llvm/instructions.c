@@ -25,6 +25,14 @@ bool is_call(LLVMValueRef value) {
     return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value);
 }
 
+bool calls_intrinsic(LLVMValueRef value, const char *name) {
+    if (!LLVMIsAIntrinsicInst(value)) return false;
+    size_t length;
+    const char *own = LLVMGetValueName2(LLVMGetCalledValue(value), &length) + strlen("llvm.");
+    length = strlen(name);
+    return strncmp(own, name, length) == 0 && (own[length] == '.' || own[length] == 0);
+}
+
 bool is_offset(LLVMValueRef value) {
     return LLVMIsAGetElementPtrInst(value) ||
            (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);

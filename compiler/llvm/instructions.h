@@ -17,6 +17,9 @@ bool is_length_load(const Module *module, LLVMValueRef instruction);
 // A call or an invoke.
 bool is_call(LLVMValueRef value);
 
+// The name has neither "llvm." nor the suffixes of overloads.
+bool calls_intrinsic(LLVMValueRef value, const char *name);
+
 // A getelementptr, as an instruction or a constant.
 bool is_offset(LLVMValueRef value);
 

@@ -2,8 +2,16 @@
 #pragma once
 #include "compiler/llvm/module.h"
 
+// LLVM takes a square root to be cheap, and would compute one that a branch was written to avoid. So while the code is
+// simplified, roots are calls that it may not speculate.
+void hide_square_roots(Module *module);
+void restore_square_roots(Module *module);
+
 // Turns the small objects that never leave the function into stack slots. True when there were any.
 bool move_objects_to_stack(Module *module, LLVMValueRef function);
+
+// See lockstep.h. True when it changed any loop.
+bool run_loops_in_lockstep(Module *module, LLVMValueRef function);
 
 // Makes plain the reference stores that need no barrier because their object is newer than their value.
 void drop_barriers_into_fresh_objects(Module *module, LLVMValueRef function);

@@ -34,18 +34,12 @@ static LLVMBasicBlockRef target_of(const Lowering *lowering, const IrValue *term
 }
 
 static LLVMValueRef lower_branch(Lowering *lowering, const IrValue *value) {
-    enum { TOTAL_WEIGHT = 1 << 20 };
-    static const char kind[] = "branch_weights";
     Module *module = lowering->module;
     LLVMValueRef branch = LLVMBuildCondBr(lowering->builder, lower_condition(lowering, value->operands[0]),
                                           target_of(lowering, value, 0), target_of(lowering, value, 1));
     heat_describe_choice(module, branch, value);
-    if (value->counts || value->likelihood == 0 || !module_is_optimized(module)) return branch;
-    int64_t taken = (int64_t)(value->likelihood * TOTAL_WEIGHT);
-    LLVMValueRef weights[] = {LLVMMDStringInContext(module->context, kind, sizeof kind - 1),
-                              module_integer(module, IR_I32, taken),
-                              module_integer(module, IR_I32, TOTAL_WEIGHT - taken)};
-    module_set_metadata(module, branch, METADATA_PROFILE, COUNT_OF(weights), weights);
+    if (!value->counts && value->likelihood != 0 && module_is_optimized(module))
+        module_set_likelihood(module, branch, value->likelihood);
     return branch;
 }
 

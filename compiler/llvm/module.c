@@ -144,6 +144,16 @@ void module_set_metadata(Module *module, LLVMValueRef instruction, MetadataKind 
     LLVMSetMetadata(instruction, module->metadata_kinds[kind], LLVMMDNodeInContext(module->context, operands, count));
 }
 
+void module_set_likelihood(Module *module, LLVMValueRef branch, float likelihood) {
+    enum { TOTAL_WEIGHT = 1 << 20 };
+    static const char kind[] = "branch_weights";
+    int64_t taken = (int64_t)(likelihood * TOTAL_WEIGHT);
+    LLVMValueRef weights[] = {LLVMMDStringInContext(module->context, kind, sizeof kind - 1),
+                              module_integer(module, IR_I32, taken),
+                              module_integer(module, IR_I32, TOTAL_WEIGHT - taken)};
+    module_set_metadata(module, branch, METADATA_PROFILE, COUNT_OF(weights), weights);
+}
+
 static bool has_filter(const IrFunction *function) {
     EACH (region, function->regions)
         if ((*region)->kind == IR_REGION_FILTER) return true;

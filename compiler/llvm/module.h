@@ -25,6 +25,7 @@ enum { HEADER_ADDRESS_SPACE = 271 };
     X(NO_UNWIND, "nounwind")                                                                                           \
     X(NON_NULL, "nonnull")                                                                                             \
     X(OPT_SIZE, "optsize")                                                                                             \
+    X(SPECULATABLE, "speculatable")                                                                                    \
     X(UNWIND_TABLE, "uwtable")                                                                                         \
     X(WILL_RETURN, "willreturn")
 
@@ -106,6 +107,9 @@ void module_add_attribute(Module *module, LLVMValueRef target, Attribute attribu
 
 void module_set_metadata(Module *module, LLVMValueRef instruction, MetadataKind kind, unsigned count,
                          LLVMValueRef *operands);
+
+// That a conditional branch takes its first target.
+void module_set_likelihood(Module *module, LLVMValueRef branch, float likelihood);
 
 #define VALUE_LIST(...)                                                                                                \
     (unsigned)COUNT_OF(((LLVMValueRef[]){__VA_ARGS__})), (LLVMValueRef[]) {                                            \

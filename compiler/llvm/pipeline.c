@@ -9,14 +9,24 @@
 #include "compiler/llvm/runtime_interface.h"
 #include "runtime/abi/trace.h"
 
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
 // Most methods are wrappers. Inlining them cheaply first spares the full pipeline from optimising each on its own.
 static const char early_passes[] = "globaldce,function(sroa,early-cse,simplifycfg),"
                                    "cgscc(inline,function<eager-inv>(sroa,early-cse,simplifycfg),function-attrs),"
                                    "globaldce";
-static const char speed_passes[] = "default<O2>";
-static const char size_passes[] =
-    "elim-avail-extern,function(instcombine<no-verify-fixpoint>,simplifycfg),constmerge,globaldce";
-static const char stack_object_passes[] = "simplifycfg,sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>";
+
+// These two make up default<O2>, with room between them for our own passes.
+static const char simplifying_passes[] = "thinlto-pre-link<O2>,elim-avail-extern,globaldce,rpo-function-attrs";
+static const char loop_passes[] =
+    "function<eager-inv>(lower-constant-intrinsics,loop(loop-rotate,loop-deletion),loop-vectorize,infer-alignment,"
+    "loop-load-elim," COMBINE ",simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-arithmetic;"
+    "switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>,slp-vectorizer,vector-combine," COMBINE ","
+    "loop-unroll<O2>,sroa<preserve-cfg>," COMBINE ",loop-mssa(licm),loop-sink,instsimplify,div-rem-pairs,"
+    "simplifycfg<switch-range-to-icmp;switch-to-arithmetic>),globaldce,constmerge,rel-lookup-table-converter";
+static const char lockstep_passes[] = "sroa,early-cse<memssa>," COMBINE ",simplifycfg,dse,loop-mssa(licm)";
+static const char size_passes[] = "elim-avail-extern,function(" COMBINE ",simplifycfg),constmerge,globaldce";
+static const char stack_object_passes[] = "simplifycfg,sroa,early-cse<memssa>," COMBINE;
 
 // On the one function, or with NULL on the whole module.
 static bool run_passes(Module *module, LLVMValueRef function, const char *passes) {
@@ -32,16 +42,23 @@ static bool run_passes(Module *module, LLVMValueRef function, const char *passes
     return false;
 }
 
+// The clean-up runs on each function that the pass changes.
+static bool run_own_pass(Module *module, bool (*pass)(Module *, LLVMValueRef), const char *clean_up) {
+    ValueList functions = definitions_of(module);
+    EACH (function, functions)
+        if (pass(module, *function) && !run_passes(module, *function, clean_up)) return false;
+    return true;
+}
+
 static bool optimize(Module *module) {
+    if (module->effort == EFFORT_SPEED) hide_square_roots(module);
     if (!run_passes(module, NULL, early_passes)) return false;
     data_fold_object_loads(module);
     if (module->effort == EFFORT_SIZE) return run_passes(module, NULL, size_passes);
-    if (!run_passes(module, NULL, speed_passes)) return false;
-    ValueList functions = definitions_of(module);
-    EACH (function, functions)
-        if (move_objects_to_stack(module, *function) && !run_passes(module, *function, stack_object_passes))
-            return false;
-    return true;
+    if (!run_passes(module, NULL, simplifying_passes)) return false;
+    restore_square_roots(module);
+    return run_own_pass(module, run_loops_in_lockstep, lockstep_passes) && run_passes(module, NULL, loop_passes) &&
+           run_own_pass(module, move_objects_to_stack, stack_object_passes);
 }
 
 // No pass that optimises may follow: it would merge or sink the card marks.
