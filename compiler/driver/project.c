@@ -56,6 +56,7 @@ static bool run_sdk(const char *path, const Options *options, const char *respon
         "-property:Configuration=Release",
         "-property:PublishAot=false", // Or a C# file would restore NativeAOT.
         property("CustomAfterDirectoryBuildTargets", installation.project_targets, arena),
+        property("CustomAfterMicrosoftCommonCrossTargetingTargets", installation.project_targets, arena),
         property("_CilcResponseFile", response_file, arena),
     };
     PathList command = {0};

@@ -133,6 +133,17 @@ test_publish_reports_errors() {
     grep -q "error CILC0010: there is no NativeLib 'Dynamic'" log
 }
 
+test_publish_reports_warnings() {
+    enter_solution
+    write_project app/app.csproj "<OutputType>Exe</OutputType><DebugType>none</DebugType>" '<CilcArg Include="-g" />'
+    echo 'return 0;' >app/Program.cs
+    expect_published app "-flp:LogFile=warnings;WarningsOnly"
+    grep -q "warning CILC0021: " warnings
+    expect_published app -p:NoWarn=CS0168%3BCILC0021
+    grep -q "with cilc" log
+    expect_output "" sed -n /CILC0021/p log
+}
+
 test_project_is_built_first() {
     enter_solution
     write_program "<PublishAot>true</PublishAot>"
