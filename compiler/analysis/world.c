@@ -421,11 +421,7 @@ static void reach_evaluated_statics(World *world, const Symbol *symbol) {
     }
 }
 
-// The overlay's stand-ins for reflection all end in Unsupported.Reflection, and its entry points in these functions.
 static bool needs_metadata(const Symbol *symbol) {
-    const Method *method = symbol->kind == SYMBOL_METHOD ? symbol->method : NULL;
-    if (method && method->owner->assembly->is_framework)
-        return strcmp(method->name, "Reflection") == 0 && strcmp(method->owner->name, "Unsupported") == 0;
     return symbol->kind == SYMBOL_EXTERNAL && strncmp(symbol->name, "cilc_reflect_", strlen("cilc_reflect_")) == 0;
 }
 

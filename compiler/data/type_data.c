@@ -148,8 +148,7 @@ void write_method_table(ImageWriter *writer, const Symbol *symbol) {
     for (uint32_t i = 0; i < contents.slots.count && i < slot_count; i++)
         put_address(data, offsetof(CilcMethodTable, slots) + i * sizeof(void *), contents.slots.items[i], 0);
 
-    if (type->element || (type->kind == TYPE_NAMED && type->definition != type))
-        VEC_PUSH(writer->arena, writer->composite_types, symbol);
+    if (type->element && !writer->is_open) VEC_PUSH(writer->arena, writer->composite_types, symbol);
 }
 
 static bool overrides_stream_method(Type *type, const char *name) {

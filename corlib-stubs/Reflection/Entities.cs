@@ -20,8 +20,14 @@ public unsafe struct Blob(byte* data, int size)
 // Assembly
 public unsafe struct AssemblyEntity
 {
-    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc_reflect_assembly")]
-    public static extern AssemblyEntity* Of(AssemblyIdentity* identity);
+    [DllImport(Intrinsics.Runtime)]
+    private static extern AssemblyEntity* cilc_reflect_assembly(AssemblyIdentity* identity);
+
+    public static AssemblyEntity* Of(AssemblyIdentity* identity)
+    {
+        PlugIn.BindReferences(identity);
+        return cilc_reflect_assembly(identity);
+    }
 
     public static AssemblyEntity* Of(RuntimeModule module) => Of((AssemblyIdentity*)module.m_pData);
 

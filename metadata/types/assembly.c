@@ -204,12 +204,29 @@ Assembly *assembly_bind_reference(Assembly *assembly, uint32_t row, const Proble
         *problem = problem_bad_image(assembly, "an invalid assembly reference");
         return NULL;
     }
+    if (assembly->state->set_references && assembly->state->set_references[row - 1])
+        return assembly->state->set_references[row - 1];
     AssemblyIdentity identity = image_reference(assembly->image, row - 1);
     Binding binding = bind_name(system, identity.name);
     if (!binding.assembly)
         *problem = binding.problem ? binding.problem
                                    : not_found(system, identity_display_name(&system->arena, &identity), binding, "\n");
     return binding.assembly;
+}
+
+const char *assembly_reference_name(Assembly *assembly, uint32_t index) {
+    LOCK(assembly->system);
+    AssemblyIdentity identity = image_reference(assembly->image, index);
+    return identity_display_name(&assembly->system->arena, &identity);
+}
+
+void assembly_set_reference(Assembly *assembly, uint32_t index, Assembly *target) {
+    LOCK(assembly->system);
+    struct AssemblyState *state = assembly->state;
+    if (!state->set_references)
+        state->set_references =
+            ARENA_ARRAY(&assembly->system->arena, Assembly *, image_reference_count(assembly->image));
+    if (!state->set_references[index]) state->set_references[index] = target;
 }
 
 // A module's file lies beside the manifest's, and its name holds no folder (ECMA-335 II.22.19).

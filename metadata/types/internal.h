@@ -41,6 +41,7 @@ struct TypeSystem {
 struct AssemblyState {
     Image image;
     Type **definitions, **references;
+    Assembly **set_references; // By AssemblyRef. NULL until one is set.
     Method **methods;
     Field **fields;
     Map member_references;

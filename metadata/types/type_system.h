@@ -83,6 +83,10 @@ Assembly *assembly_open_bytes(TypeSystem *system, const char *label, Bytes conte
 // Binds by simple name alone, ignoring case.
 Assembly *assembly_load(TypeSystem *system, const char *name, Failure *failure);
 
+// An AssemblyRef, from 0: its full name, and what it is to stand for in place of the assembly of its simple name.
+const char *assembly_reference_name(Assembly *assembly, uint32_t index);
+void assembly_set_reference(Assembly *assembly, uint32_t index, Assembly *target);
+
 Assembly *assembly_load_module(Assembly *assembly, const char *file_name, Failure *failure);
 
 // Its simple name, with a number if another of that name was opened first.

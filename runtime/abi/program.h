@@ -36,7 +36,7 @@ typedef struct {
     // slots and whose dispatch map also serves the generic interfaces of vectors.
     const CilcMethodTable *array_table;
 
-    // Every array, pointer, byref and instantiated type of the image, so that none is made a second time.
+    // Without a loader: every array, pointer and byref type of the image, so that none is made a second time.
     const CilcMethodTable *const *composite_types;
     uint64_t composite_type_count;
 

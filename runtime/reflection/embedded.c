@@ -7,9 +7,6 @@
 #include "runtime/fatal.h"
 #include "runtime/reflection/loader_state.h"
 
-// No file can lie under this, so nothing is ever looked for beside an embedded one.
-#define NOWHERE "/dev/null/"
-
 typedef struct {
     const CilcAssembly *record;
     Assembly *assembly;

@@ -92,7 +92,7 @@ static void link_pending(void) {
         cilc_fatal("There is no room for more thread statics made at run time.");
     ProgramImage written = writer.image;
     writer.image = (ProgramImage){0};
-    writer.strings.count = writer.composite_types.count = 0;
+    writer.strings.count = 0;
     EACH (object, written.data) place(*object);
     for (uint32_t i = (uint32_t)cilc_loaded_assembly_count() - writer.first_assembly_index; i < writer.assemblies.count;
          i++)

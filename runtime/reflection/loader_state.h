@@ -13,6 +13,9 @@ static inline void loader_unlock_at_exit(const int *unused) {
 #define LOADER_LOCK()                                                                                                  \
     const int loader_locked_ __attribute__((cleanup(loader_unlock_at_exit), unused)) = (cilc_loader_lock(), 0)
 
+// The folder of an assembly that has no file. None can lie under it, so nothing is ever found beside one.
+#define NOWHERE "/dev/null/"
+
 extern Arena cilc_loader_arena;
 
 static inline const void *metadata_items(CilcExtent extent) {

@@ -1,9 +1,9 @@
-// composite.c: a hash set of method tables, filled from the image when it is first needed.
+// composite.c: a hash set of method tables, filled from the image when it is first needed. A program without
+// metadata has no type system, so its arrays and pointers are made from their elements' tables alone.
 #include "runtime/types/composite.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "runtime/abi/program.h"
 #include "runtime/fatal.h"
@@ -14,13 +14,6 @@ enum {
     OBJECT_SLOT_COUNT = 4, // Finalize, ToString, Equals and GetHashCode. Array adds none that is called by slot.
     ONE_REFERENCE = 3,     // The CilcReferenceMap of a single word.
 };
-
-typedef struct {
-    ElementType kind;
-    uint32_t rank, argument_count;
-    const CilcMethodTable *definition;
-    const CilcMethodTable *const *arguments;
-} Shape;
 
 // The first two end in flexible members, so only their room can be declared.
 typedef struct {
@@ -37,33 +30,16 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const CilcMethodTable **set;
 static size_t set_size;
 
-static Shape shape_of(const CilcMethodTable *table) {
-    const CilcTypeInfo *info = table->info;
-    return (Shape){
-        .kind = info->generic_definition ? ELEMENT_GENERICINST : (ElementType)table->element_type,
-        .rank = table->element_type == ELEMENT_ARRAY ? table_rank(table) : 0,
-        .argument_count = info->argument_count,
-        .definition = info->generic_definition,
-        .arguments = info->arguments,
-    };
-}
-
-static bool has_shape(const CilcMethodTable *table, const Shape *wanted) {
-    Shape shape = shape_of(table);
-    return shape.kind == wanted->kind && shape.rank == wanted->rank && shape.definition == wanted->definition &&
-           shape.argument_count == wanted->argument_count &&
-           memcmp((const void *)shape.arguments, (const void *)wanted->arguments,
-                  shape.argument_count * sizeof(void *)) == 0;
+static uint32_t rank_of(const CilcMethodTable *table) {
+    return table->element_type == ELEMENT_ARRAY ? table_rank(table) : 0;
 }
 
 // Where the type is, or where it belongs.
-static const CilcMethodTable **probe(const Shape *shape) {
-    uint64_t hash = (uintptr_t)shape->definition + shape->kind;
-    for (uint32_t i = 0; i < shape->argument_count; i++) {
-        hash = (hash ^ (uintptr_t)shape->arguments[i]) * 0x9E3779B97F4A7C15U;
-    }
-    size_t index = (hash >> 32) % set_size;
-    while (set[index] && !has_shape(set[index], shape)) index = (index + 1) % set_size;
+static const CilcMethodTable **probe(ElementType kind, const CilcMethodTable *element, uint32_t rank) {
+    size_t index = (((uintptr_t)element + kind) * 0x9E3779B97F4A7C15U >> 32) % set_size;
+    while (set[index] && (set[index]->element_type != kind || set[index]->info->arguments[0] != element ||
+                          rank_of(set[index]) != rank))
+        index = (index + 1) % set_size;
     return &set[index];
 }
 
@@ -73,8 +49,8 @@ static void fill_set(void) {
     set = (const CilcMethodTable **)calloc(set_size, sizeof *set);
     if (!set) cilc_fatal("Out of memory.");
     for (uint64_t i = 0; i < cilc_program.composite_type_count; i++) {
-        Shape shape = shape_of(cilc_program.composite_types[i]);
-        *probe(&shape) = cilc_program.composite_types[i];
+        const CilcMethodTable *table = cilc_program.composite_types[i];
+        *probe((ElementType)table->element_type, table->info->arguments[0], rank_of(table)) = table;
     }
 }
 
@@ -130,23 +106,13 @@ static const CilcMethodTable *make_type(ElementType kind, const CilcMethodTable 
     return table;
 }
 
-static const CilcMethodTable *find_or_make(const Shape *shape) {
+const CilcMethodTable *cilc_composite_type(ElementType kind, const CilcMethodTable *element, uint32_t rank) {
+    if (cilc_program.loader) return cilc_program.loader->composite_type(kind, element, rank);
     pthread_mutex_lock(&lock);
     if (!set) fill_set();
-    const CilcMethodTable **slot = probe(shape);
-    if (!*slot && !shape->definition) *slot = make_type(shape->kind, shape->arguments[0], shape->rank);
+    const CilcMethodTable **slot = probe(kind, element, rank);
+    if (!*slot) *slot = make_type(kind, element, rank);
     const CilcMethodTable *table = *slot;
     pthread_mutex_unlock(&lock);
     return table;
-}
-
-const CilcMethodTable *cilc_composite_type(ElementType kind, const CilcMethodTable *element, uint32_t rank) {
-    if (cilc_program.loader) return cilc_program.loader->composite_type(kind, element, rank);
-    return find_or_make(&(Shape){.kind = kind, .rank = rank, .argument_count = 1, .arguments = &element});
-}
-
-const CilcMethodTable *cilc_find_instantiation(const CilcMethodTable *definition,
-                                               const CilcMethodTable *const *arguments, uint32_t count) {
-    return find_or_make(&(Shape){
-        .kind = ELEMENT_GENERICINST, .argument_count = count, .definition = definition, .arguments = arguments});
 }

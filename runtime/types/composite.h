@@ -7,7 +7,3 @@
 // The SZARRAY, ARRAY, PTR or BYREF of an element. Only an ARRAY has a rank other than 0. The caller has checked that
 // the type is legal.
 const CilcMethodTable *cilc_composite_type(ElementType kind, const CilcMethodTable *element, uint32_t rank);
-
-// NULL if the image lacks it: an instantiation needs code of its own.
-const CilcMethodTable *cilc_find_instantiation(const CilcMethodTable *definition,
-                                               const CilcMethodTable *const *arguments, uint32_t count);

@@ -16,17 +16,11 @@ public static unsafe class RuntimeAssemblyPatch
     public static string GetFullName(RuntimeAssembly self) =>
         self.m_fullname ??= CText.Decode(Identity(self)->FullName)!;
 
-    [Target("get_Location")]
-    public static string GetLocation(RuntimeAssembly self) => "";
-
     [Target("get_ImageRuntimeVersion")]
     public static string GetImageRuntimeVersion(RuntimeAssembly self) => CText.Decode(Identity(self)->RuntimeVersion)!;
 
     [Target("get_IsDynamic")]
     public static bool IsDynamic(RuntimeAssembly self) => false;
-
-    [Target("get_IsCollectible")]
-    public static bool IsCollectible(RuntimeAssembly self) => false;
 
     public static string? GetCodeBase(RuntimeAssembly self) => null;
 

@@ -37,8 +37,7 @@ static int32_t run_filter(const void *filter, CilcObject *exception, void *frame
     return ((int32_t (*)(CilcObject *, void *))filter)(exception, frame);
 }
 
-static const CilcMethodTable *const composite_types[] = {TABLE(DOG_VECTOR), TABLE(SEQUENCE_OF_ANIMAL),
-                                                         TABLE(SEQUENCE_OF_DOG)};
+static const CilcMethodTable *const composite_types[] = {TABLE(DOG_VECTOR)};
 
 const CilcProgram cilc_program = {
     .throw_missing_dispatch = missing_dispatch,

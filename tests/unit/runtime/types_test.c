@@ -75,13 +75,6 @@ START_TEST(new_pointer_has_a_tagged_handle_and_a_type_object) {
 }
 END_TEST
 
-START_TEST(instantiations_are_found_but_never_made) {
-    const CilcMethodTable *dog = table_of(DOG), *cat = table_of(CAT);
-    ck_assert_ptr_eq(cilc_find_instantiation(table_of(SEQUENCE), &dog, 1), table_of(SEQUENCE_OF_DOG));
-    ck_assert_ptr_null(cilc_find_instantiation(table_of(SEQUENCE), &cat, 1));
-}
-END_TEST
-
 // Both keys belong in the last place, so the second has wrapped round.
 static const CilcDispatchEntry map[4] = {[3] = {0x130, "first"}, [0] = {0x230, "second"}};
 
@@ -128,7 +121,6 @@ Suite *types_suite(void) {
     tcase_add_test(tests, no_type_is_made_twice);
     tcase_add_test(tests, new_array_describes_its_elements_to_the_collector);
     tcase_add_test(tests, new_pointer_has_a_tagged_handle_and_a_type_object);
-    tcase_add_test(tests, instantiations_are_found_but_never_made);
     tcase_add_test(tests, dispatch_follows_collisions_round_the_map);
     tcase_add_test(tests, vectors_share_the_methods_of_the_array_model);
     tcase_add_test(tests, missing_dispatch_throws_and_names_the_type);

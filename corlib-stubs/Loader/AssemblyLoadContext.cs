@@ -1,0 +1,71 @@
+using System;
+using System.Reflection;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Runtime.Loader;
+using System.Threading;
+
+namespace Cilc.Patches;
+
+// A context's native handle is a GCHandle of its LoadContext, and the default one's is 0.
+[Patch(typeof(AssemblyLoadContext))]
+public static unsafe class AssemblyLoadContextPatch
+{
+    public static bool IsTracingEnabled() => false;
+
+    public static nint InitializeAssemblyLoadContext(nint handle, bool isDefault, bool isCollectible) =>
+        isDefault ? 0 : GCHandle.ToIntPtr(GCHandle.Alloc(new LoadContext(handle) { IsCollectible = isCollectible }));
+
+    public static void PrepareForAssemblyLoadContextRelease(nint native, nint strongHandle)
+    {
+        GCHandle.FromIntPtr(strongHandle).Free();
+        LoadContext.Of(native).KeptOwner = null;
+        LoadContext.Of(native).IsUnloaded = true;
+    }
+
+    public static nint GetLoadContextForAssembly(QCallAssembly assembly) =>
+        Intrinsics.HasMetadata ? PlugIn.Of((AssemblyIdentity*)assembly._assembly)?.Context.OwnerHandle ?? 0 : 0;
+
+    public static Assembly[] GetLoadedAssemblies()
+    {
+        var assemblies = new Assembly[Assemblies.Count()];
+        int count = 0;
+        for (int i = 0; i < assemblies.Length; i++)
+        {
+            bool isGone = Intrinsics.HasMetadata && PlugIn.Of(Assemblies.At(i))?.Context is { IsUnloaded: true, Owner: null };
+            if (!isGone) assemblies[count++] = Assemblies.AssemblyFor(Assemblies.At(i));
+        }
+        return assemblies[..count];
+    }
+
+    public static RuntimeAssembly InternalLoadFromPath(AssemblyLoadContext self, string? path, string? nativeImagePath) =>
+        PlugIn.Load(LoadContext.Of(self), path ?? nativeImagePath, default);
+
+    public static Assembly InternalLoad(AssemblyLoadContext self, ReadOnlySpan<byte> assembly, ReadOnlySpan<byte> symbols) =>
+        PlugIn.Load(LoadContext.Of(self), null, assembly);
+
+    // These serve a JIT that compiles on other threads what the last run needed.
+    public static void InternalSetProfileRoot(string folder) { }
+
+    public static void InternalStartProfile(string? profile, nint native) { }
+}
+
+[Patch(typeof(RuntimeAssembly))]
+public static class RuntimeAssemblyLoadingPatch
+{
+    // An embedded assembly has no file, as in a single-file app.
+    [Target("get_Location")]
+    public static string GetLocation(RuntimeAssembly self) => (Intrinsics.HasMetadata ? PlugIn.Of(self)?.Path : null) ?? "";
+
+    [Target("get_IsCollectible")]
+    public static bool IsCollectible(RuntimeAssembly self) => Intrinsics.HasMetadata && PlugIn.Of(self) is { Context.IsCollectible: true };
+
+    public static RuntimeAssembly? InternalLoad(AssemblyName name, ref StackCrawlMark mark, AssemblyLoadContext? context,
+        RuntimeAssembly? requester, bool throwOnFileNotFound)
+    {
+        if (context is null && requester is null && PlugIn.AnyIsLoaded) requester = Assembly.GetExecutingAssembly(ref mark);
+
+        LoadContext? chosen = context is not null ? LoadContext.Of(context) : requester is null ? null : PlugIn.Of(requester)?.Context;
+        return (chosen ?? LoadContext.Default).Load(name, requester) ?? (throwOnFileNotFound ? throw LoadContext.NotFound(name) : null);
+    }
+}

@@ -1,0 +1,98 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Runtime.Loader;
+
+namespace Cilc;
+
+// The runtime's side of an AssemblyLoadContext: which assembly each name stands for. The default one also has all that
+// the program embeds. Nothing is ever freed, except that the managed context can die once it is unloaded.
+public sealed unsafe class LoadContext(nint ownerHandle)
+{
+    private readonly Dictionary<string, RuntimeAssembly> _byName = new(StringComparer.OrdinalIgnoreCase);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern AssemblyIdentity* cilc_reflect_find_embedded(byte* name, byte* culture);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern bool cilc_is_left_out(byte* name);
+
+    public static LoadContext Default { get; } = new(0);
+
+    // A GCHandle of the AssemblyLoadContext, which is weak if that is collectible. 0 for the default one.
+    public nint OwnerHandle => ownerHandle;
+
+    // Set while the context has assemblies and is not unloaded.
+    public AssemblyLoadContext? KeptOwner;
+
+    public bool IsCollectible, IsUnloaded;
+
+    public AssemblyLoadContext? Owner =>
+        ownerHandle == 0 ? AssemblyLoadContext.Default : (AssemblyLoadContext?)GCHandle.FromIntPtr(ownerHandle).Target;
+
+    public static LoadContext Of(AssemblyLoadContext context) => Of(context._nativeAssemblyLoadContext);
+
+    public static LoadContext Of(nint native) => native == 0 ? Default : (LoadContext)GCHandle.FromIntPtr(native).Target!;
+
+    public RuntimeAssembly? Find(string name, string culture)
+    {
+        lock (_byName)
+        {
+            if (_byName.TryGetValue(name + "/" + culture, out RuntimeAssembly? known)) return known;
+        }
+        if (this != Default) return null;
+
+        fixed (byte* nameText = CText.Encode(name), cultureText = CText.Encode(culture))
+        {
+            AssemblyIdentity* identity = cilc_reflect_find_embedded(nameText, cultureText);
+            return identity == null ? null : Assemblies.AssemblyFor(identity);
+        }
+    }
+
+    // The first to take a name keeps it.
+    public RuntimeAssembly Add(string name, string culture, RuntimeAssembly assembly)
+    {
+        lock (_byName) return _byName.TryAdd(name + "/" + culture, assembly) ? assembly : _byName[name + "/" + culture];
+    }
+
+    // In .NET's order: the context's own assemblies, its Load, the default context, satellites, and then the events.
+    public RuntimeAssembly? Load(AssemblyName name, RuntimeAssembly? requester)
+    {
+        string simpleName = name.Name ?? "", culture = name.CultureName ?? "";
+        if (Accept(Find(simpleName, culture), name) is { } known) return known;
+
+        AssemblyLoadContext? owner = Owner;
+        RuntimeAssembly? found = this == Default ? null : owner?.ResolveUsingLoad(name);
+        if (this != Default) found ??= Accept(Default.Find(simpleName, culture), name);
+        if (this != Default) found ??= AssemblyLoadContext.Default.ResolveUsingEvent(name);
+        if (culture != "") found ??= FindSatellite(name, owner);
+        found ??= owner?.ResolveUsingEvent(name) ?? AssemblyLoadContext.OnAssemblyResolve(requester, name.FullName);
+        return found is null || Find(simpleName, culture) is not null ? found : Add(simpleName, culture, found);
+    }
+
+    public static FileNotFoundException NotFound(AssemblyName name)
+    {
+        fixed (byte* text = CText.Encode(name.Name ?? ""))
+        {
+            if (!cilc_is_left_out(text)) return new FileNotFoundException(null, name.FullName);
+        }
+        return new FileNotFoundException(
+            "Could not load file or assembly '" + name.FullName + "'. The system cannot find the file specified. " +
+            "Compile the program with --embed-assembly " + name.Name + ".\n", name.FullName);
+    }
+
+    private static RuntimeAssembly? Accept(RuntimeAssembly? assembly, AssemblyName name) =>
+        assembly is not null && name.Version is { } wanted && assembly.GetVersion() < wanted ? null : assembly;
+
+    // Only a plug-in has a folder to look in.
+    private RuntimeAssembly? FindSatellite(AssemblyName name, AssemblyLoadContext? owner)
+    {
+        const string Suffix = ".resources";
+        return name.Name is { } text && text.EndsWith(Suffix, StringComparison.Ordinal) &&
+               Find(text[..^Suffix.Length], "") is { } main && PlugIn.Of(main)?.Path is not null
+            ? owner?.ResolveSatelliteAssembly(name)
+            : null;
+    }
+}

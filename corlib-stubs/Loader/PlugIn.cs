@@ -1,0 +1,115 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Runtime.Loader;
+
+namespace Cilc;
+
+// An assembly that was loaded from a file or from bytes: see runtime/reflection/plug_ins.h.
+public sealed unsafe class PlugIn(LoadContext context, string? path)
+{
+    private const int FileNotFound = 2, BadFormat = unchecked((int)0x8007000B);
+
+    // CilcPlugIn
+    private struct Image
+    {
+        public byte* Contents;
+        public uint Size;
+        public byte* Name, Culture;
+        public bool IsMapped;
+    }
+
+    // By identity. Null until there is one, which is all that most programs ever ask.
+    private static Dictionary<nint, PlugIn>? s_all;
+
+    private volatile bool _isBound;
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern bool cilc_reflect_read_plug_in(byte* path, byte* bytes, int size, Image* image, Loader.Failure* failure);
+
+    [DllImport(Intrinsics.Runtime)] private static extern AssemblyIdentity* cilc_open_plug_in(Image* image, byte* path);
+    [DllImport(Intrinsics.Runtime)] private static extern void cilc_discard_plug_in(Image* image);
+    [DllImport(Intrinsics.Runtime)] private static extern byte* cilc_reference_name(AssemblyIdentity* identity, int index);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern void cilc_bind_reference(AssemblyIdentity* identity, int index, AssemblyIdentity* target);
+
+    [ThreadStatic] private static List<PlugIn>? t_binding;
+
+    public LoadContext Context => context;
+
+    public string? Path => path;
+
+    public static bool AnyIsLoaded => s_all is not null;
+
+    public static PlugIn? Of(RuntimeAssembly assembly) => Of((AssemblyIdentity*)assembly.m_assembly);
+
+    public static PlugIn? Of(AssemblyIdentity* identity)
+    {
+        if (s_all is null) return null;
+        lock (typeof(PlugIn)) return s_all.GetValueOrDefault((nint)identity);
+    }
+
+    // As on .NET, a context has one assembly of each name, so the default one prefers what the program embeds.
+    public static RuntimeAssembly Load(LoadContext context, string? path, ReadOnlySpan<byte> contents)
+    {
+        RuntimeAssembly assembly;
+        fixed (byte* pathText = path is null ? null : CText.Encode(path), bytes = contents)
+        {
+            Image image;
+            Loader.Failure failure = default;
+            if (!cilc_reflect_read_plug_in(pathText, bytes, contents.Length, &image, &failure)) throw Unreadable(failure.Kind, path);
+
+            string name = CText.Decode(image.Name)!, culture = CText.Decode(image.Culture)!;
+            if (context.Find(name, culture) is { } known && (Of(known)?.Context ?? LoadContext.Default) == context)
+            {
+                cilc_discard_plug_in(&image);
+                return known;
+            }
+            AssemblyIdentity* identity = cilc_open_plug_in(&image, pathText);
+            lock (typeof(PlugIn)) (s_all ??= []).Add((nint)identity, new PlugIn(context, path));
+            assembly = Assemblies.AssemblyFor(identity);
+            context.Add(name, culture, assembly);
+            context.KeptOwner = context.Owner;
+        }
+        AssemblyLoadContext.OnAssemblyLoad(assembly);
+        return assembly;
+    }
+
+    // Must precede any question about what is in the assembly. Two threads may both do it, and get the same answers.
+    public static void BindReferences(AssemblyIdentity* identity)
+    {
+        if (Of(identity) is not { _isBound: false } plugIn || (t_binding ??= []).Contains(plugIn)) return;
+
+        t_binding.Add(plugIn);
+        for (int i = 0; CText.Decode(cilc_reference_name(identity, i)) is { } name; i++)
+        {
+            if (plugIn.TryLoad(name, Assemblies.AssemblyFor(identity)) is not { } target) continue;
+
+            cilc_bind_reference(identity, i, (AssemblyIdentity*)target.m_assembly);
+            BindReferences((AssemblyIdentity*)target.m_assembly);
+        }
+        t_binding.Remove(plugIn);
+        plugIn._isBound = true;
+    }
+
+    // .NET would not have asked yet, and may never. So a failure waits until the reference is used, as a missing file.
+    private RuntimeAssembly? TryLoad(string name, RuntimeAssembly requester)
+    {
+        try
+        {
+            return context.Load(new AssemblyName(name), requester);
+        }
+        catch (Exception)
+        {
+            return null;
+        }
+    }
+
+    private static Exception Unreadable(int kind, string? path) =>
+        kind == FileNotFound ? new FileNotFoundException(null, path)
+        : path is null ? new BadImageFormatException(SR.BadImageFormat_BadILFormat)
+        : new BadImageFormatException(SR.BadImageFormat_BadILFormat + " The format of the file '" + path + "' is invalid.") { HResult = BadFormat };
+}
