@@ -62,13 +62,26 @@ static void write_function(FILE *file, const CilcProfiledFunction *function) {
     (void)fputs("]}", file);
 }
 
+typedef struct {
+    FILE *file;
+    const char *separator;
+} NameList;
+
+static void write_name(void *context, const char *name) {
+    NameList *list = context;
+    (void)fprintf(list->file, "%s\n\"%s\"", list->separator, name);
+    list->separator = ",";
+}
+
 static bool write_and_close(FILE *file) {
     (void)fprintf(file, "{\"format\":\"cilc-profile\",\"version\":%d,\"methods\":{", CILC_PROFILE_VERSION);
     for (uint64_t i = 0; i < profile->function_count; i++) {
         (void)fputs(i ? ",\n" : "\n", file);
         write_function(file, &profile->functions[i]);
     }
-    (void)fputs("\n}}\n", file);
+    (void)fputs("\n},\"run_time\":[", file);
+    if (profile->list_run_time_methods) profile->list_run_time_methods(write_name, &(NameList){file, ""});
+    (void)fputs("]}\n", file);
     bool failed = ferror(file);
     return fclose(file) == 0 && !failed;
 }

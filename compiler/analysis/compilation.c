@@ -97,6 +97,14 @@ static IrFunction *finish_function(void *context, const Symbol *symbol) {
     return function;
 }
 
+static MethodList root_observed_methods(Compilation *compilation) {
+    const CompilationOptions *options = &compilation->options;
+    if (!options->profile) return (MethodList){0};
+    MethodList methods = profile_run_time_methods(options->profile, options->types, &compilation->arena);
+    EACH (method, methods) VEC_PUSH(&compilation->arena, compilation->roots.hints, (RootHint){.method = *method});
+    return methods;
+}
+
 static bool analyze(Compilation *compilation, bool has_metadata, Failure *failure) {
     const CompilationOptions *options = &compilation->options;
     ImporterOptions program = {.types = options->types,
@@ -106,6 +114,7 @@ static bool analyze(Compilation *compilation, bool has_metadata, Failure *failur
                                .exports = options->exports,
                                .settings = with_defaults(&compilation->arena, options->settings),
                                .has_metadata = has_metadata,
+                               .observed = has_metadata ? root_observed_methods(compilation) : (MethodList){0},
                                .allows_jit = options->reflection.allows_jit,
                                .cpu_level = options->cpu_level};
     compilation->evaluator = evaluator_create(&program, failure);
@@ -151,8 +160,10 @@ static bool analyze_in_right_tier(Compilation *compilation, Failure *failure) {
 static bool compile(Compilation *compilation, Failure *failure) {
     const CompilationOptions *options = &compilation->options;
     if (!analyze_in_right_tier(compilation, failure)) return false;
-    compilation->instrumenter =
-        (Instrumenter){.arena = &compilation->arena, .symbols = compilation->symbols, .world = compilation->world};
+    compilation->instrumenter = (Instrumenter){.arena = &compilation->arena,
+                                               .symbols = compilation->symbols,
+                                               .world = compilation->world,
+                                               .has_jit = importer_has_jit(&compilation->program)};
     compilation->image = build_image(&(ImageSources){.arena = &compilation->arena,
                                                      .program = &compilation->program,
                                                      .framework = options->reflection.framework,

@@ -20,6 +20,7 @@ struct Importer {
     Map functions;      // By symbol. A function that is being imported maps to the importer itself.
     Map intrinsics;     // By method definition.
     Map deep_instances; // By method definition: how many deeply nested instantiations it has.
+    Map observed;       // The set of options.observed.
     Map static_constructors;
     Map writable_data; // By assembly.
     uint32_t nesting;

@@ -30,6 +30,7 @@ Importer *importer_create(const ImporterOptions *options, Failure *failure) {
     importer->options = *options;
     importer->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     importer->shapes.arena = &importer->arena;
+    EACH (method, options->observed) map_add(&importer->arena, &importer->observed, MAP_KEY(*method, 0));
     bool ok = overlay_load(&importer->overlay, options->overlay, options->has_metadata, &importer->arena, failure);
     for (int i = 0; ok && i < HELPER_COUNT; i++) {
         importer->helpers[i] = overlay_find(options->overlay, helper_names[i][0], helper_names[i][1], failure);
@@ -84,7 +85,9 @@ uint32_t method_instantiation_depth(Method *method) {
 
 static bool within_budget(Importer *importer, Method *method) {
     uint32_t depth = method_instantiation_depth(method);
-    if (depth < DEEP_INSTANTIATION || importer->options.is_at_run_time) return true;
+    if (depth < DEEP_INSTANTIATION || importer->options.is_at_run_time ||
+        map_get(&importer->observed, MAP_KEY(method, 0)))
+        return true;
     uint32_t *count = map_get(&importer->deep_instances, MAP_KEY(method->definition, 0));
     if (!count) {
         count = ARENA_NEW(&importer->arena, uint32_t);

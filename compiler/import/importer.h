@@ -37,6 +37,7 @@ typedef struct {
     Assembly *overlay;
     Method *entry_point; // In a library, the first export.
     MethodList exports;  // None in a program.
+    MethodList observed; // A profile saw these run, so they are compiled however deeply they nest.
     Settings settings;
     uint32_t cpu_level;
     BuildTimeValues build_time;

@@ -158,5 +158,8 @@ void instrument_image(Instrumenter *instrumenter, ProgramImage *image) {
                                 arena_copy(writer.arena, &profile, sizeof profile));
     point(&writer, object, offsetof(CilcProfile, functions), functions->symbol, 0);
     point(&writer, object, offsetof(CilcProfile, names), names->symbol, 0);
+    if (instrumenter->has_jit)
+        point(&writer, object, offsetof(CilcProfile, list_run_time_methods),
+              symbol_of_text(instrumenter->symbols, SYMBOL_EXTERNAL, "cilc_jit_list_methods"), 0);
     image->symbol_count = symbol_count(instrumenter->symbols);
 }

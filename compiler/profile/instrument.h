@@ -14,6 +14,7 @@ typedef struct {
     Arena *arena;
     SymbolTable *symbols;
     const World *world;
+    bool has_jit;
     VEC(CountedFunction) functions;
     Map delegate_targets; // The set of functions that some counted call could be guarded for.
 } Instrumenter;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "compiler/profile/sites.h"
+#include "metadata/types/portable_name.h"
 #include "runtime/abi/profile.h"
 
 // Far beyond any run, and small enough that a function's or a site's counts add up without overflow.
@@ -60,6 +61,16 @@ static bool read_method(json_t *json, MethodProfile *method, Arena *arena) {
     return true;
 }
 
+// Profiles from before the JIT lack the list.
+static bool read_run_time(Profile *profile, const json_t *names, Arena *arena) {
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        if (!name) return false;
+        VEC_PUSH(arena, profile->run_time, arena_printf(arena, "%s", name));
+    }
+    return !names || json_is_array(names);
+}
+
 static bool read_root(Profile *profile, json_t *root, Arena *arena, Failure *failure) {
     const char *format = json_string_value(json_object_get(root, "format")), *name;
     json_int_t version = json_integer_value(json_object_get(root, "version"));
@@ -76,7 +87,8 @@ static bool read_root(Profile *profile, json_t *root, Arena *arena, Failure *fai
             return fail(failure, FAILURE_BAD_IMAGE, "the entry of %s is malformed", name);
         map_put(arena, &profile->methods, map_key_of_text(name), method);
     }
-    return true;
+    return read_run_time(profile, json_object_get(root, "run_time"), arena) ||
+           fail(failure, FAILURE_BAD_IMAGE, "its run_time is not a list of names");
 }
 
 bool profile_read(Profile *profile, FILE *file, Arena *arena, Failure *failure) {
@@ -86,6 +98,15 @@ bool profile_read(Profile *profile, FILE *file, Arena *arena, Failure *failure) 
     bool ok = read_root(profile, root, arena, failure);
     json_decref(root);
     return ok;
+}
+
+MethodList profile_run_time_methods(const Profile *profile, TypeSystem *types, Arena *arena) {
+    VEC(Method *) methods = {0};
+    EACH (name, profile->run_time) {
+        Method *method = method_from_portable_name(types, *name);
+        if (method) VEC_PUSH(arena, methods, method);
+    }
+    return (MethodList){methods.items, methods.count};
 }
 
 static const MethodProfile *find_method(const Profile *profile, const IrFunction *function) {

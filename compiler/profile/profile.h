@@ -18,10 +18,14 @@ typedef struct ObservedCall {
 
 typedef struct {
     Map methods;
+    VEC(const char *) run_time; // The portable names of what the JIT compiled.
 } Profile;
 
 // Fails with FAILURE_NOT_SUPPORTED for a later version, and with FAILURE_BAD_IMAGE for anything else that is wrong.
 bool profile_read(Profile *profile, FILE *file, Arena *arena, Failure *failure);
+
+// What the JIT compiled, as far as the open assemblies still have it.
+MethodList profile_run_time_methods(const Profile *profile, TypeSystem *types, Arena *arena);
 
 // Before the function is expanded. It is left alone unless the profile has it, with the same shape.
 void profile_annotate(const Profile *profile, IrFunction *function);

@@ -28,9 +28,14 @@ typedef struct {
     const char *name;
 } CilcProfileName;
 
+// Gives the portable name of each method that the JIT has compiled.
+typedef void CilcMethodLister(void (*visit)(void *context, const char *name), void *context);
+CilcMethodLister cilc_jit_list_methods;
+
 typedef struct {
     const CilcProfiledFunction *functions;
     const CilcProfileName *names;
+    CilcMethodLister *list_run_time_methods; // NULL in a program without the JIT.
     uint64_t function_count, name_count;
 } CilcProfile;
 

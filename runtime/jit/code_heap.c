@@ -108,6 +108,10 @@ void code_heap_add(Bytes code, const void *record) {
     __atomic_store_n(&heap.code_end, end, __ATOMIC_RELEASE);
 }
 
+const void *code_heap_record(uint32_t index) {
+    return index < heap.count ? heap.index[index].record : NULL;
+}
+
 uintptr_t code_heap_start(void) {
     return heap.code;
 }

@@ -23,6 +23,9 @@ uintptr_t code_heap_next(void);
 // Writes it there, and remembers `record` for it.
 void code_heap_add(Bytes code, const void *record);
 
+// The records in the order of their adding, and then NULL.
+const void *code_heap_record(uint32_t index);
+
 // The rest takes no lock and allocates nothing.
 
 uintptr_t code_heap_start(void);

@@ -91,3 +91,8 @@ void jit_install(const IrFunction *function, const JitCode *code) {
     code_heap_add(code->bytes, arena_copy(&records, &record, sizeof record));
     __atomic_store_n(&cilc_run_time_code, &readers, __ATOMIC_RELEASE);
 }
+
+const Symbol *jit_installed_symbol(uint32_t index) {
+    const FunctionRecord *record = code_heap_record(index);
+    return record ? record->symbol : NULL;
+}

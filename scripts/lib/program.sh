@@ -12,7 +12,7 @@ prepare_program() {
     while read -r directive words; do
         mapfile -t words < <(xargs -r printf '%s\n' <<<"$words")
         case $directive in
-        optimised | x86-64-v2) ;; # For CMake.
+        optimised | x86-64-v2 | jit) ;; # For CMake.
         debug) options+=(--debug) ;;
         exit) expected_status=${words[0]} ;;
         arguments) arguments+=("${words[@]}") ;;
