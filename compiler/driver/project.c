@@ -61,6 +61,7 @@ static bool run_sdk(const char *path, const Options *options, const char *respon
     };
     PathList command = {0};
     for (size_t i = 0; i < COUNT_OF(words); i++) VEC_PUSH(arena, command, words[i]);
+    if (options->kind != OUTPUT_EXECUTABLE) VEC_PUSH(arena, command, "-property:NativeLib="); // The options decide.
     if (!add_properties(&command, &options->properties, arena)) return false;
     VEC_PUSH(arena, command, NULL);
 

@@ -20,7 +20,7 @@ test_response_files_hold_arguments() {
 }
 
 test_depfile_lists_what_was_read() {
-    local folder='a $b #é'
+    local folder="a \$b #é"
     take greeting.dll "$folder/greeting.dll"
     take portable/Greeter.dll "$folder/Greeter.dll"
     take Extra.dll "$folder/Extra.dll"
