@@ -15,7 +15,7 @@ enum { TICK_MS = 200, SILENT_TICKS = 5 };
 static struct {
     pthread_mutex_t lock; // Held to draw, and to change `pauses`.
     int pauses;
-    atomic_bool is_shown, is_stopped;
+    atomic_bool is_shown, is_stopped, is_abandoned;
     const char *_Atomic phase;
     _Atomic uint32_t percent; // Shown once it is above 0.
 } line = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -76,6 +76,7 @@ void progress_set_percent(uint32_t percent) {
 }
 
 static void add_pauses(int count) {
+    while (line.is_abandoned) pause();
     pthread_mutex_lock(&line.lock);
     line.pauses += count;
     erase();
@@ -100,6 +101,6 @@ void progress_print(const char *format, ...) {
 }
 
 void progress_abandon(void) {
-    line.is_stopped = true;
+    line.is_stopped = line.is_abandoned = true;
     erase();
 }

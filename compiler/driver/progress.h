@@ -16,5 +16,6 @@ void progress_resume(void);
 // Prints to standard error, above the line.
 void progress_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-// Clears the line for good, from the handler of a fatal signal.
+// Clears the line for good, from the handler of a fatal signal. A thread that would print after that waits for the end,
+// because its failure is only the signal's doing.
 void progress_abandon(void);

@@ -50,10 +50,10 @@ void workspace_destroy(void) {
 }
 
 static void clean_up_and_die(int number) {
+    progress_abandon();
     while (atomic_flag_test_and_set(&is_publishing)) continue;
     pid_t tool = running_tool;
     if (tool && kill(tool, SIGTERM) == 0) waitpid(tool, NULL, 0); // It removes its own files and children.
-    progress_abandon();
     workspace_destroy();
     signal(number, SIG_DFL);
     raise(number);

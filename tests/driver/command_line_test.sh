@@ -59,11 +59,12 @@ test_progress_shows_only_on_a_terminal() {
 
 test_interrupted_project_leaves_nothing() {
     write_slow_sdk
-    env --default-signal=INT "$CILC" app.csproj &
+    env --default-signal=INT "$CILC" app.csproj 2>messages &
     until [[ -e started ]]; do sleep 0.05; done
     kill -INT $!
     local status=0
     wait $! || status=$?
     ((status == 130))
-    expect_output $'app.csproj\nslow\nstarted' ls -A
+    expect_output "" cat messages
+    expect_output $'app.csproj\nmessages\nslow\nstarted' ls -A
 }
