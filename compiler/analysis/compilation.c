@@ -117,9 +117,9 @@ static bool analyze(Compilation *compilation, bool has_metadata, Failure *failur
                                .observed = has_metadata ? root_observed_methods(compilation) : (MethodList){0},
                                .allows_jit = options->reflection.allows_jit,
                                .cpu_level = options->cpu_level};
+    if (options->debug) program.debugging = options->optimize ? DEBUGGING_NOTES : DEBUGGING_STEPS;
     compilation->evaluator = evaluator_create(&program, failure);
     if (!compilation->evaluator) return false;
-    if (options->debug) program.debugging = options->optimize ? DEBUGGING_NOTES : DEBUGGING_STEPS;
     program.build_time = evaluator_values(compilation->evaluator);
     compilation->program = program;
     compilation->importer = importer_create(&program, failure);

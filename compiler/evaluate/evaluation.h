@@ -16,6 +16,7 @@ struct Evaluator {
     Map outcomes; // By type.
     Map contents; // By symbol.
     uint32_t nesting;
+    bool leaves_source; // Static constructors that a debugger can step through wait for run time.
 };
 
 // An object, a static, a stack slot, or whatever else a symbol names.

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "compiler/evaluate/evaluation.h"
+#include "metadata/types/source.h"
 
 enum { MAX_STEPS = 1 << 20, MAX_NESTED_TYPES = 32 };
 
@@ -13,11 +14,13 @@ typedef struct {
 Evaluator *evaluator_create(const ImporterOptions *options, Failure *failure) {
     ImporterOptions plain = *options;
     plain.build_time = (BuildTimeValues){0};
+    plain.debugging = DEBUGGING_OFF;
     Importer *importer = importer_create(&plain, failure);
     if (!importer) return NULL;
     Evaluator *evaluator = calloc(1, sizeof *evaluator);
     if (!evaluator) abort();
     *evaluator = (Evaluator){.importer = importer, .types = options->types, .symbols = options->symbols};
+    evaluator->leaves_source = options->debugging == DEBUGGING_STEPS;
     return evaluator;
 }
 
@@ -43,6 +46,7 @@ static void run(Evaluation *evaluation, Method *constructor) {
     if (setjmp(evaluation->escape) != 0) return;
     Evaluator *evaluator = evaluation->evaluator;
     if (evaluator->nesting > MAX_NESTED_TYPES) give_up(evaluation, "is needed by too long a chain of others");
+    if (evaluator->leaves_source && method_has_source(constructor)) give_up(evaluation, "may have a breakpoint");
     Value results[IR_MAX_RESULTS];
     interpret(evaluation, symbol_of_method(evaluator->symbols, SYMBOL_METHOD, constructor), NULL, 0, results);
     keep_results(evaluation);

@@ -101,6 +101,9 @@ continue
 continue
 print 'Shop.Program.notes'
 continue
+delete
+break $(at initialiser)
+run
 END
     expect_said <<END
 Shop.Book.Price (this=@, count=2) at /source/$(at price)
@@ -126,8 +129,9 @@ factor = 3
 = 21
 // getter
 // collected
-= 132
+= 1132
 exited normally
+Shop.Program..cctor () at /source/$(at initialiser)
 END
 }
 

@@ -26,7 +26,7 @@ let shown = root;
 function adopt(part) {
     part.children?.forEach((child, index) => {
         child.parent = part;
-        child.hue = part === root ? HUES[index % HUES.length] : part.hue;
+        child.hue = HUES[index % HUES.length];
         everyPart.push(child);
         adopt(child);
     });
@@ -58,13 +58,13 @@ function element(tag, className, ...children) {
 }
 
 /**
- * What belongs to no assembly has a name in brackets, and is grey.
+ * A group that the program itself does not name is in brackets, and is grey.
  * @param {string} className @param {Part} part
  */
 function partButton(className, part) {
     const button = element("button", part.children ? className : `${className} leaf`);
     button.style.setProperty("--hue", String(part.hue));
-    button.style.setProperty("--colour", pathTo(part)[1].name.startsWith("(") ? "6%" : "58%");
+    button.style.setProperty("--colour", part.name.startsWith("(") ? "6%" : "58%");
     button.setAttribute("aria-label", `${part.name}, ${formatSize(part.size)}`);
     button.tabIndex = -1;
     partOf.set(button, part);
@@ -111,6 +111,17 @@ function place(target, {x, y, width, height}) {
     return target;
 }
 
+/**
+ * Namespaces begin alike, so a name that is too long loses its first parts.
+ * @param {string} name @param {number} letters
+ */
+function shorten(name, letters) {
+    const parts = name.split(/(?<=\w)(?=[.+])/);
+    while (parts.length > 1 && parts.join("").length > letters) parts.shift();
+    const rest = parts.join("");
+    return rest === name ? name : `…${rest.slice(1)}`;
+}
+
 /** @param {Part} part @param {Box} box */
 function tile(part, box) {
     const button = place(partButton("tile", part), box);
@@ -119,12 +130,13 @@ function tile(part, box) {
     const hasParts = part.children && inside.width > 60 && inside.height > 26;
     if (box.width > 44 && box.height > TITLE_HEIGHT) {
         const isStacked = !hasParts && box.height > 48, hasSize = isStacked ? box.width > 76 : box.width > 170;
-        button.append(element("span", isStacked ? "title stacked" : "title", element("span", "", part.name),
+        const name = shorten(part.name, (box.width - (hasSize && !isStacked ? 90 : 18)) / 8.5);
+        button.append(element("span", isStacked ? "title stacked" : "title", element("span", "", name),
                               element("span", "", hasSize ? formatSize(part.size) : "")));
     }
     for (const [child, area] of hasParts ? squarify(part, inside) : []) {
         const hasName = area.width > 40 && area.height > 22;
-        const inner = place(element("span", "part", ...(hasName ? [child.name] : [])), area);
+        const inner = place(element("span", "part", ...(hasName ? [shorten(child.name, (area.width - 10) / 6.5)] : [])), area);
         partOf.set(inner, child);
         button.append(inner);
     }
