@@ -6,6 +6,7 @@
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/path.h"
 #include "compiler/driver/runtime_config.h"
+#include "compiler/driver/web_framework.h"
 #include "metadata/reader/image.h"
 #include "metadata/types/attributes.h"
 
@@ -36,6 +37,11 @@ static bool add_listed_assets(Program *program) {
     return true;
 }
 
+static bool add_web_framework(Program *program, const Options *options) {
+    const char *folder = web_framework_find(options->output, program->search.arena);
+    return folder && search_path_add_shared_framework(&program->search, folder, WEB_FRAMEWORK_NAME);
+}
+
 static bool find_files(Program *program, const Options *options, const Installation *installation) {
     Arena *arena = program->search.arena;
     if (!search_path_add_framework(&program->search, installation->framework)) return false;
@@ -46,9 +52,10 @@ static bool find_files(Program *program, const Options *options, const Installat
     if (!input) return report(ERROR_UNREADABLE_FILE, "cannot resolve '%s': %m; check the path", options->input);
     program->config_path = path_with_extension(arena, input, ".runtimeconfig.json");
     program->deps_path = path_with_extension(arena, input, ".deps.json");
-    return runtime_config_read(program->config_path, arena, &program->settings) &&
-           add_references(program, &options->references) && add_listed_assets(program) &&
-           search_path_add_folder(&program->search, path_folder(arena, input));
+    bool is_web = false;
+    return runtime_config_read(program->config_path, arena, &program->settings, &is_web) &&
+           (!is_web || add_web_framework(program, options)) && add_references(program, &options->references) &&
+           add_listed_assets(program) && search_path_add_folder(&program->search, path_folder(arena, input));
 }
 
 static bool open_framework(Program *program, const Options *options, const Installation *installation) {

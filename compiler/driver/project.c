@@ -19,6 +19,11 @@ bool project_is_named(const char *path) {
     return false;
 }
 
+const char *project_dotnet(void) {
+    const char *chosen = getenv("DOTNET");
+    return chosen && *chosen ? chosen : "dotnet";
+}
+
 // MSBuild reads %XX as a character with no special meaning.
 static const char *property(const char *name, const char *value, Arena *arena) {
     char *escaped = arena_allocate(arena, 3 * strlen(value) + 1), *next = escaped;
@@ -40,8 +45,7 @@ static bool add_properties(PathList *command, const PathList *assignments, Arena
 static bool run_sdk(const char *path, const Options *options, const char *response_file, Arena *arena) {
     Installation installation;
     if (!installation_find(&installation, arena)) return false;
-    const char *dotnet = getenv("DOTNET");
-    if (!dotnet || !*dotnet) dotnet = "dotnet";
+    const char *dotnet = project_dotnet();
     bool is_file = strcasecmp(path_extension(path), ".cs") == 0;
     const char *words[] = {
         dotnet,

@@ -6,6 +6,7 @@
 
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/host_json.h"
+#include "compiler/driver/web_framework.h"
 #include "configuration.h"
 
 // Patches add no API, so the patch number does not matter.
@@ -15,21 +16,25 @@ bool framework_version_check(const char *path, unsigned long major, unsigned lon
                   path, major, minor, CILC_FRAMEWORK_VERSION, CILC_FRAMEWORK_MAJOR);
 }
 
-static bool check_framework(const char *path, const json_t *framework) {
+static bool check_framework(const char *path, const json_t *framework, bool *is_web) {
     const char *name = host_json_text(framework, "name");
-    if (*name && strcasecmp(name, "Microsoft.NETCore.App") != 0)
-        return report(ERROR_OTHER_FRAMEWORK,
-                      "'%s' asks for the shared framework %s, but cilc has only Microsoft.NETCore.App; remove that "
-                      "framework from the project, or run the program with dotnet",
-                      path, name);
+    if (strcasecmp(name, WEB_FRAMEWORK_NAME) == 0)
+        *is_web = true;
+    else if (*name && strcasecmp(name, "Microsoft.NETCore.App") != 0)
+        return report(
+            ERROR_OTHER_FRAMEWORK,
+            "'%s' asks for the shared framework %s, but cilc has only Microsoft.NETCore.App and " WEB_FRAMEWORK_NAME
+            "; remove that "
+            "framework from the project, or run the program with dotnet",
+            path, name);
     char *end;
     unsigned long major = strtoul(host_json_text(framework, "version"), &end, 10);
     return framework_version_check(path, major, *end == '.' ? strtoul(end + 1, NULL, 10) : 0);
 }
 
-static bool check_frameworks(const char *path, const json_t *frameworks) {
+static bool check_frameworks(const char *path, const json_t *frameworks, bool *is_web) {
     for (size_t i = 0; i < json_array_size(frameworks); i++)
-        if (!check_framework(path, json_array_get(frameworks, i))) return false;
+        if (!check_framework(path, json_array_get(frameworks, i), is_web)) return false;
     return true;
 }
 
@@ -43,7 +48,7 @@ static const char *property_text(const json_t *value, Arena *arena) {
     return text;
 }
 
-bool runtime_config_read(const char *path, Arena *arena, SettingList *settings) {
+bool runtime_config_read(const char *path, Arena *arena, SettingList *settings, bool *is_web) {
     json_t *root;
     if (!host_json_load(path, arena, &root)) return false;
     json_t *options = json_object_get(root, "runtimeOptions");
@@ -55,9 +60,9 @@ bool runtime_config_read(const char *path, Arena *arena, SettingList *settings) 
         VEC_PUSH(arena, *settings, (CilcSetting){arena_printf(arena, "%s", key), property_text(value, arena)});
     }
 
-    bool ok = check_framework(path, json_object_get(options, "framework")) &&
-              check_frameworks(path, json_object_get(options, "frameworks")) &&
-              check_frameworks(path, json_object_get(options, "includedFrameworks"));
+    bool ok = check_framework(path, json_object_get(options, "framework"), is_web) &&
+              check_frameworks(path, json_object_get(options, "frameworks"), is_web) &&
+              check_frameworks(path, json_object_get(options, "includedFrameworks"), is_web);
     json_decref(root);
     return ok;
 }

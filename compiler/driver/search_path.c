@@ -77,7 +77,11 @@ static bool add_files(SearchPath *search, const char *folder, const char *extens
 }
 
 bool search_path_add_framework(SearchPath *search, const char *folder) {
-    const char *deps_path = arena_printf(search->arena, "%s/Microsoft.NETCore.App.deps.json", folder);
+    return search_path_add_shared_framework(search, folder, "Microsoft.NETCore.App");
+}
+
+bool search_path_add_shared_framework(SearchPath *search, const char *folder, const char *name) {
+    const char *deps_path = arena_printf(search->arena, "%s/%s.deps.json", folder, name);
     return add_files(search, folder, ".dll", true) &&
            deps_file_read(deps_path, search->arena, &search->framework_assets);
 }

@@ -18,6 +18,7 @@ typedef struct {
 
 // Comes before the others. Reports a folder that cannot be read, as search_path_add_folder does.
 bool search_path_add_framework(SearchPath *search, const char *folder);
+bool search_path_add_shared_framework(SearchPath *search, const char *folder, const char *name);
 
 // Adds the folder's .dll files, then its .exe files, except where a name already has a file.
 bool search_path_add_folder(SearchPath *search, const char *folder);

@@ -90,10 +90,15 @@ test_newer_dotnet_by_reference() {
 }
 
 test_other_shared_framework() {
-    needs_framework '"frameworks": [{"name": "Microsoft.NETCore.App"}, {"name": "Microsoft.AspNetCore.App"}]'
-    expect_error CILC0008 "Microsoft.AspNetCore.App" hello.dll
+    needs_framework '"frameworks": [{"name": "Microsoft.NETCore.App"}, {"name": "Contoso.App"}]'
+    expect_error CILC0008 "Contoso.App" hello.dll
     needs_framework '"includedFrameworks": [{"name": "Microsoft.WindowsDesktop.App"}]'
     expect_error CILC0008 "Microsoft.WindowsDesktop.App" hello.dll
+}
+
+test_web_framework_without_an_sdk() {
+    needs_framework '"frameworks": [{"name": "Microsoft.NETCore.App"}, {"name": "Microsoft.AspNetCore.App"}]'
+    NUGET_PACKAGES=$PWD/packages DOTNET=$PWD/absent expect_error CILC0016 "to fetch ASP.NET Core" hello.dll
 }
 
 test_malformed_json() {
