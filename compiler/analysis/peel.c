@@ -2,7 +2,7 @@
 
 #include "compiler/ir/builder.h"
 
-enum { MAX_LOOP_INSTRUCTIONS = 160, MAX_LOOP_BLOCKS = 24, MAX_OPERANDS = 16 };
+enum { MAX_LOOP_INSTRUCTIONS = 160, MAX_LOOP_BLOCKS = 24, MAX_LOOP_CALLS = 2, MAX_OPERANDS = 16 };
 
 typedef VEC(IrBlock *) BlockList;
 
@@ -44,24 +44,20 @@ static bool find_innermost_loop(const Peeler *peeler, IrBlock *header, Loop *loo
     return has_latch;
 }
 
-// A call that is not inlined hides all of memory, and with it what peeling would show.
-static bool is_worth_peeling(const Loop *loop, bool hopes_for_inlining) {
-    uint32_t size = 0, checks = 0, calls = 0;
-    bool indexes = false, initializes = false;
+static bool is_worth_peeling(const Loop *loop) {
+    uint32_t size = 0, calls = 0;
+    bool initializes = false;
     for (uint32_t i = 0; i < loop->count; i++) {
         EACH_INSTRUCTION (value, loop->blocks[i]) {
             if (value->operand_count > MAX_OPERANDS || value->op == IR_VIRTUAL_TARGET || value->op == IR_STACK_ALLOCATE)
                 return false;
             size++;
-            indexes |= value->op == IR_ELEMENT;
             initializes |= value->op == IR_INITIALIZE;
-            checks += value->op == IR_CHECK;
             calls += (value->op == IR_CALL && !(value->flags & IR_PURE)) || value->op == IR_ALLOCATE ||
                      value->op == IR_ALLOCATE_ARRAY;
         }
     }
-    return size <= MAX_LOOP_INSTRUCTIONS && ((indexes && checks > 1) || initializes) &&
-           calls <= (hopes_for_inlining ? 2U : 0U);
+    return initializes && size <= MAX_LOOP_INSTRUCTIONS && calls <= MAX_LOOP_CALLS;
 }
 
 static void copy_block(Peeler *peeler, const IrBlock *original) {
@@ -129,10 +125,9 @@ void peel_loops(IrFunction *function, Arena *arena) {
         for (uint32_t i = 0; ir_has_targets(block->last) && i < block->last->target_count; i++)
             VEC_PUSH(&peeler.scratch, peeler.predecessors[block->last->targets[i]->id], block);
     }
-    bool is_own_code = !function->symbol->method->owner->assembly->is_framework;
     for (IrBlock *before = function->blocks, *header; (header = before->next); before = header) {
         Loop loop;
-        if (!find_innermost_loop(&peeler, header, &loop) || !is_worth_peeling(&loop, is_own_code)) continue;
+        if (!find_innermost_loop(&peeler, header, &loop) || !is_worth_peeling(&loop)) continue;
         peel(&peeler, &loop, before);
         drop_repeated_triggers(&loop);
     }

@@ -1,7 +1,6 @@
-// peel.h: peels the first iteration off small innermost loops that index arrays or spans.
+// peel.h: peels the first iteration off small innermost loops that trigger a static constructor.
 //
-// The null checks, row loads and length loads of later iterations are then redundant, and the bounds checks that remain
-// are countable exits, which LLVM can vectorise around with exceptions still exact.
+// Later iterations need not test for it, and the test would keep them from being vectorised.
 #pragma once
 #include "compiler/ir/ir.h"
 

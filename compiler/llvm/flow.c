@@ -86,18 +86,42 @@ static int by_index(const void *first, const void *second) {
     return (int)(*(FlowBlock *const *)first)->index - (int)(*(FlowBlock *const *)second)->index;
 }
 
-FlowBlockList flow_loop(Arena *arena, FlowBlock *header, uint32_t limit) {
-    FlowBlockList blocks = {0};
-    Map members = {0};
-    EACH (latch, header->predecessors)
-        if (flow_dominates(header, *latch) && map_add(arena, &members, MAP_KEY(*latch, 0)))
-            VEC_PUSH(arena, blocks, *latch);
-    for (uint32_t i = 0; i < blocks.count; i++) {
-        if (blocks.count > limit) return (FlowBlockList){0};
-        if (blocks.items[i] == header) continue;
-        EACH (from, blocks.items[i]->predecessors)
-            if (map_add(arena, &members, MAP_KEY(*from, 0))) VEC_PUSH(arena, blocks, *from);
+bool loop_find(Loop *loop, Arena *arena, const Flow *flow, FlowBlock *header, uint32_t limit) {
+    *loop = (Loop){.flow = flow, .header = header};
+    EACH (from, header->predecessors) {
+        if ((*from)->index < header->index) continue;
+        if (loop->latch || !flow_dominates(header, *from)) return false;
+        loop->latch = *from;
     }
-    if (blocks.count) qsort((void *)blocks.items, blocks.count, sizeof(FlowBlock *), by_index);
-    return blocks;
+    if (!loop->latch) return false;
+    VEC_PUSH(arena, loop->blocks, loop->latch);
+    for (uint32_t i = 0; i < loop->blocks.count; i++) {
+        if (loop->blocks.items[i] == header) continue;
+        EACH (from, loop->blocks.items[i]->predecessors) {
+            if (!loop_contains(loop, (*from)->llvm)) VEC_PUSH(arena, loop->blocks, *from);
+            if (loop->blocks.count > limit) return false;
+        }
+    }
+    qsort((void *)loop->blocks.items, loop->blocks.count, sizeof(FlowBlock *), by_index);
+    return true;
+}
+
+bool loop_contains(const Loop *loop, LLVMBasicBlockRef block) {
+    EACH (member, loop->blocks)
+        if ((*member)->llvm == block) return true;
+    return false;
+}
+
+// Every block on a cycle lies between the ends of one of its backward edges.
+bool loop_repeats_within(const Loop *loop, const FlowBlock *block) {
+    for (uint32_t i = 1; i < loop->blocks.count && loop->blocks.items[i]->index <= block->index; i++)
+        EACH (from, loop->blocks.items[i]->predecessors)
+            if ((*from)->index >= block->index) return true;
+    return false;
+}
+
+bool loop_is_exit(const Loop *loop, LLVMValueRef instruction) {
+    return LLVMIsABranchInst(instruction) && LLVMIsConditional(instruction) &&
+           !(loop_contains(loop, LLVMGetSuccessor(instruction, 0)) &&
+             loop_contains(loop, LLVMGetSuccessor(instruction, 1)));
 }

@@ -24,8 +24,22 @@ FlowBlock *flow_block(const Flow *flow, LLVMBasicBlockRef block);
 
 bool flow_dominates(const FlowBlock *first, const FlowBlock *second);
 
-// The blocks of the loop that starts here, by index. Empty if none does, or it has more than `limit`.
-FlowBlockList flow_loop(Arena *arena, FlowBlock *header, uint32_t limit);
+typedef struct {
+    const Flow *flow;
+    FlowBlockList blocks; // By index.
+    FlowBlock *header, *latch;
+} Loop;
+
+// False unless a loop with one latch and no more than `limit` blocks starts at the header.
+bool loop_find(Loop *loop, Arena *arena, const Flow *flow, FlowBlock *header, uint32_t limit);
+
+bool loop_contains(const Loop *loop, LLVMBasicBlockRef block);
+
+// Whether the block may be in an inner loop.
+bool loop_repeats_within(const Loop *loop, const FlowBlock *block);
+
+// Whether the instruction is a conditional branch that can leave.
+bool loop_is_exit(const Loop *loop, LLVMValueRef instruction);
 
 #define EACH_LLVM_INSTRUCTION(instruction, block)                                                                      \
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;                                       \

@@ -33,6 +33,27 @@ bool calls_intrinsic(LLVMValueRef value, const char *name) {
     return strncmp(own, name, length) == 0 && (own[length] == '.' || own[length] == 0);
 }
 
+static bool is_plain(LLVMValueRef access) {
+    return !LLVMGetVolatile(access) && LLVMGetOrdering(access) <= LLVMAtomicOrderingUnordered;
+}
+
+bool is_plain_load(LLVMValueRef instruction) {
+    return LLVMIsALoadInst(instruction) && is_plain(instruction);
+}
+
+bool is_plain_store(LLVMValueRef instruction) {
+    return LLVMIsAStoreInst(instruction) && is_plain(instruction);
+}
+
+bool is_pure(const Module *module, LLVMValueRef instruction) {
+    if (LLVMIsAIntrinsicInst(instruction))
+        return LLVMGetEnumAttributeAtIndex(LLVMGetCalledValue(instruction), LLVMAttributeFunctionIndex,
+                                           module->attribute_kinds[ATTRIBUTE_SPECULATABLE]);
+    return LLVMIsABinaryOperator(instruction) || LLVMIsACastInst(instruction) || LLVMIsACmpInst(instruction) ||
+           LLVMIsASelectInst(instruction) || LLVMIsAGetElementPtrInst(instruction) || LLVMIsAFreezeInst(instruction) ||
+           LLVMIsAExtractValueInst(instruction) || LLVMGetInstructionOpcode(instruction) == LLVMFNeg;
+}
+
 bool is_offset(LLVMValueRef value) {
     return LLVMIsAGetElementPtrInst(value) ||
            (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
@@ -50,6 +71,32 @@ bool is_outside_heap(LLVMValueRef root) {
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef value) {
     LLVMReplaceAllUsesWith(instruction, value);
     LLVMInstructionEraseFromParent(instruction);
+}
+
+void insert_copy(Module *module, LLVMValueRef copy) {
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(copy);
+    LLVMInsertIntoBuilder(module->builder, copy);
+    LLVMInstructionSetDebugLoc(copy, location);
+}
+
+LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from) {
+    unsigned index = 0;
+    while (LLVMGetIncomingBlock(phi, index) != from) index++;
+    return LLVMGetIncomingValue(phi, index);
+}
+
+void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from) {
+    LLVMAddIncoming(phi, &value, &from, 1);
+}
+
+LLVMValueRef replace_phi_without(Module *module, LLVMValueRef phi, LLVMBasicBlockRef from) {
+    LLVMPositionBuilderBefore(module->builder, phi);
+    LLVMValueRef replacement = LLVMBuildPhi(module->builder, LLVMTypeOf(phi), "");
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+        if (LLVMGetIncomingBlock(phi, i) != from)
+            add_incoming(replacement, LLVMGetIncomingValue(phi, i), LLVMGetIncomingBlock(phi, i));
+    replace_instruction(phi, replacement);
+    return replacement;
 }
 
 LLVMValueRef call_in_place_of(Module *module, LLVMValueRef call, LLVMValueRef function, unsigned count,

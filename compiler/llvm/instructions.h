@@ -20,6 +20,13 @@ bool is_call(LLVMValueRef value);
 // The name has neither "llvm." nor the suffixes of overloads.
 bool calls_intrinsic(LLVMValueRef value, const char *name);
 
+// Neither volatile nor ordered.
+bool is_plain_load(LLVMValueRef instruction);
+bool is_plain_store(LLVMValueRef instruction);
+
+// Its value depends on its operands alone, and it has no effect. A division may still trap.
+bool is_pure(const Module *module, LLVMValueRef instruction);
+
 // A getelementptr, as an instruction or a constant.
 bool is_offset(LLVMValueRef value);
 
@@ -29,6 +36,15 @@ bool is_outside_heap(LLVMValueRef root);
 
 // Gives the instruction's uses to the value, and deletes it.
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef value);
+
+// Inserts a clone at the builder's position, with the location that it has.
+void insert_copy(Module *module, LLVMValueRef copy);
+
+LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from);
+void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
+
+// The C API cannot take an edge from a phi, so this makes a new one.
+LLVMValueRef replace_phi_without(Module *module, LLVMValueRef phi, LLVMBasicBlockRef from);
 
 // Emits, just before a call or invoke, one of another function with the same successors and location.
 LLVMValueRef call_in_place_of(Module *module, LLVMValueRef call, LLVMValueRef function, unsigned count,

@@ -10,6 +10,9 @@ void restore_square_roots(Module *module);
 // Turns the small objects that never leave the function into stack slots. True when there were any.
 bool move_objects_to_stack(Module *module, LLVMValueRef function);
 
+// Peels the first iteration of each innermost loop that repeats checks and loads. True when there were any.
+bool peel_invariant_checks(Module *module, LLVMValueRef function);
+
 // See lockstep.h. True when it changed any loop.
 bool run_loops_in_lockstep(Module *module, LLVMValueRef function);
 

@@ -38,7 +38,7 @@ static LLVMValueRef number(const Round *round, int64_t value) {
 }
 
 static LLVMBasicBlockRef new_block(const Round *round) {
-    return LLVMInsertBasicBlockInContext(round->module->context, round->loop->header->llvm, "");
+    return LLVMInsertBasicBlockInContext(round->module->context, round->loop->shape.header->llvm, "");
 }
 
 static LLVMTypeRef vector_type(const Round *round, LLVMValueRef value) {
@@ -75,7 +75,7 @@ static LLVMValueRef copy_for_lane(const Round *round, LLVMValueRef instruction, 
     LLVMValueRef copy = LLVMInstructionClone(instruction);
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(copy); i++)
         LLVMSetOperand(copy, i, lane_of(round, LLVMGetOperand(instruction, i), lane));
-    LLVMInsertIntoBuilder(round->builder, copy);
+    insert_copy(round->module, copy);
     return copy;
 }
 
@@ -163,14 +163,8 @@ static bool test_highest_index(const Round *round, LLVMValueRef condition, bool 
     return true;
 }
 
-static bool is_exit(const Round *round, LLVMValueRef instruction) {
-    return LLVMIsABranchInst(instruction) && LLVMIsConditional(instruction) &&
-           !(lockstep_contains(round->loop, LLVMGetSuccessor(instruction, 0)) &&
-             lockstep_contains(round->loop, LLVMGetSuccessor(instruction, 1)));
-}
-
 static bool stays_when_true(const Round *round, LLVMValueRef exit) {
-    return lockstep_contains(round->loop, LLVMGetSuccessor(exit, 0));
+    return loop_contains(&round->loop->shape, LLVMGetSuccessor(exit, 0));
 }
 
 static void test_exit(const Round *round, LLVMValueRef exit) {
@@ -247,10 +241,6 @@ static void set_due(const Round *round, Pending pending, bool is_due) {
     LLVMBuildStore(round->builder, LLVMConstInt(LLVMGetAllocatedType(pending.is_due), is_due, false), pending.is_due);
 }
 
-static bool is_carried(const Round *round, const Step *step) {
-    return step->block == round->loop->header && LLVMIsAPHINode(step->llvm);
-}
-
 static bool is_postponed_store(const Step *step) {
     return LLVMIsAStoreInst(step->llvm) && step->spread != SPREAD_SERIAL;
 }
@@ -261,7 +251,7 @@ static void emit_start(Round *round) {
         Step *step = *entry;
         if (is_postponed_store(step)) set_due(round, pending_for(round, step), false);
         if (!step->is_foreseen || (is_uniform(step) && step->is_certain)) continue;
-        if (!is_carried(round, step)) {
+        if (!step->is_carried) {
             copy_step(round, step);
             continue;
         }
@@ -269,21 +259,23 @@ static void emit_start(Round *round) {
         step->first = advance(round, step->llvm, amount);
     }
     EACH (step, round->loop->steps) {
-        if (!is_exit(round, (*step)->llvm) || !step_of(round, LLVMGetCondition((*step)->llvm))->is_foreseen) continue;
+        if (!loop_is_exit(&round->loop->shape, (*step)->llvm) ||
+            !step_of(round, LLVMGetCondition((*step)->llvm))->is_foreseen)
+            continue;
         if (!is_uniform(*step) || !(*step)->is_certain) test_exit(round, (*step)->llvm);
     }
     test_groups(round);
-    LLVMBuildBr(round->builder, round->heads[round->loop->header->index]);
+    LLVMBuildBr(round->builder, round->heads[round->loop->shape.header->index]);
 }
 
 static LLVMBasicBlockRef copy_of_target(const Round *round, LLVMValueRef branch, unsigned index) {
-    const FlowBlock *target = flow_block(round->loop->flow, LLVMGetSuccessor(branch, index));
-    return target == round->loop->header ? round->end : round->heads[target->index];
+    const FlowBlock *target = flow_block(round->loop->shape.flow, LLVMGetSuccessor(branch, index));
+    return target == round->loop->shape.header ? round->end : round->heads[target->index];
 }
 
 static void copy_branch(const Round *round, const Step *step) {
     LLVMValueRef branch = step->llvm;
-    if (is_exit(round, branch)) {
+    if (loop_is_exit(&round->loop->shape, branch)) {
         if (!step_of(round, LLVMGetCondition(branch))->is_foreseen) test_exit(round, branch);
         LLVMBuildBr(round->builder, copy_of_target(round, branch, !stays_when_true(round, branch)));
     } else if (LLVMIsConditional(branch)) {
@@ -304,10 +296,6 @@ static void begin_phi(const Round *round, Step *step) {
         step->vector = LLVMBuildPhi(round->builder, vector_type(round, step->llvm), "");
     else
         EACH_LANE(lane, round) step->lanes[lane] = LLVMBuildPhi(round->builder, type, "");
-}
-
-static void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from) {
-    LLVMAddIncoming(phi, &value, &from, 1);
 }
 
 static void finish_phi(const Round *round, const Step *step) {
@@ -345,11 +333,11 @@ static void emit_body(Round *round) {
         }
     }
     EACH (step, round->loop->steps)
-        if (LLVMIsAPHINode((*step)->llvm) && !is_carried(round, *step)) finish_phi(round, *step);
+        if (LLVMIsAPHINode((*step)->llvm) && !(*step)->is_carried) finish_phi(round, *step);
 }
 
 static LLVMValueRef next_value(const Round *round, const Step *carried) {
-    return incoming_value(carried->llvm, round->loop->latch->llvm);
+    return incoming_value(carried->llvm, round->loop->shape.latch->llvm);
 }
 
 static void emit_serial_steps(const Round *round) {
@@ -357,7 +345,7 @@ static void emit_serial_steps(const Round *round) {
         EACH (entry, round->loop->steps) {
             Step *step = *entry;
             if (step->spread != SPREAD_SERIAL) continue;
-            if (!is_carried(round, step))
+            if (!step->is_carried)
                 step->lanes[lane] = copy_for_lane(round, step->llvm, lane);
             else if (lane)
                 step->lanes[lane] = lane_of(round, next_value(round, step), lane - 1);
@@ -385,8 +373,8 @@ static void emit_pending_store(const Round *round, const Pending *pending) {
     LLVMPositionBuilderAtEnd(builder, after);
 }
 
-static bool is_carried_serially(const Round *round, const Step *step) {
-    return is_carried(round, step) && step->spread == SPREAD_SERIAL;
+static bool is_carried_serially(const Step *step) {
+    return step->is_carried && step->spread == SPREAD_SERIAL;
 }
 
 static void emit_end(const Round *round) {
@@ -397,54 +385,47 @@ static void emit_end(const Round *round) {
     uint32_t count = round->loop->lane_count;
     add_incoming(round->distance, advance(round, round->distance, number(round, count)), tail);
     EACH (step, round->loop->steps)
-        if (is_carried_serially(round, *step))
+        if (is_carried_serially(*step))
             add_incoming((*step)->lanes[0], lane_of(round, next_value(round, *step), count - 1), tail);
     LLVMBuildBr(round->builder, round->start);
 }
 
-// The C API cannot change where a phi's value comes from, so the header's phis are made anew.
-static void rebuild_header_phis(const Round *round) {
-    const Lockstep *loop = round->loop;
-    EACH (entry, loop->steps) {
+static void reroute_header_phis(const Round *round) {
+    EACH (entry, round->loop->steps) {
         const Step *step = *entry;
-        if (!is_carried(round, step)) break;
-        LLVMPositionBuilderBefore(round->builder, step->llvm);
-        LLVMValueRef phi = LLVMBuildPhi(round->builder, LLVMTypeOf(step->llvm), "");
-        for (unsigned i = 0; i < LLVMCountIncoming(step->llvm); i++) {
-            LLVMBasicBlockRef from = LLVMGetIncomingBlock(step->llvm, i);
-            add_incoming(phi, LLVMGetIncomingValue(step->llvm, i), from == loop->latch->llvm ? round->gate : from);
-        }
-        add_incoming(phi, lane_of(round, step->llvm, 0), round->dropped);
-        replace_instruction(step->llvm, phi);
+        if (!step->is_carried) break;
+        add_incoming(step->llvm, next_value(round, step), round->gate);
+        add_incoming(step->llvm, lane_of(round, step->llvm, 0), round->dropped);
+        replace_phi_without(round->module, step->llvm, round->loop->shape.latch->llvm);
     }
 }
 
 // Rounds are tried once each time that the loop is entered.
 static void connect(const Round *round) {
     const Lockstep *loop = round->loop;
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->latch->llvm);
-    LLVMSetSuccessor(branch, LLVMGetSuccessor(branch, 0) != loop->header->llvm, round->gate);
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->shape.latch->llvm);
+    LLVMSetSuccessor(branch, LLVMGetSuccessor(branch, 0) != loop->shape.header->llvm, round->gate);
     LLVMTypeRef flag = LLVMInt1TypeInContext(round->module->context);
-    LLVMPositionBuilderBefore(round->builder, LLVMGetFirstInstruction(loop->header->llvm));
+    LLVMPositionBuilderBefore(round->builder, LLVMGetFirstInstruction(loop->shape.header->llvm));
     LLVMValueRef is_first = LLVMBuildPhi(round->builder, flag, "");
-    EACH (from, loop->header->predecessors)
-        add_incoming(is_first, LLVMConstInt(flag, *from != loop->latch, false),
-                     *from == loop->latch ? round->gate : (*from)->llvm);
+    EACH (from, loop->shape.header->predecessors)
+        add_incoming(is_first, LLVMConstInt(flag, *from != loop->shape.latch, false),
+                     *from == loop->shape.latch ? round->gate : (*from)->llvm);
     add_incoming(is_first, LLVMConstNull(flag), round->dropped);
-    rebuild_header_phis(round);
+    reroute_header_phis(round);
     LLVMPositionBuilderAtEnd(round->builder, round->gate);
-    LLVMBuildCondBr(round->builder, is_first, round->start, loop->header->llvm);
+    LLVMBuildCondBr(round->builder, is_first, round->start, loop->shape.header->llvm);
     LLVMPositionBuilderAtEnd(round->builder, round->dropped);
-    LLVMBuildBr(round->builder, loop->header->llvm);
+    LLVMBuildBr(round->builder, loop->shape.header->llvm);
 }
 
 static void add_rounds(Lockstep *loop, LLVMValueRef function) {
     Round round = {.loop = loop, .module = loop->module, .builder = loop->module->builder, .function = function};
-    round.heads = ARENA_ARRAY(loop->arena, LLVMBasicBlockRef, loop->flow->blocks.count);
-    round.tails = ARENA_ARRAY(loop->arena, LLVMBasicBlockRef, loop->flow->blocks.count);
+    round.heads = ARENA_ARRAY(loop->arena, LLVMBasicBlockRef, loop->shape.flow->blocks.count);
+    round.tails = ARENA_ARRAY(loop->arena, LLVMBasicBlockRef, loop->shape.flow->blocks.count);
     round.gate = new_block(&round);
     round.start = new_block(&round);
-    EACH (block, loop->blocks) round.heads[(*block)->index] = new_block(&round);
+    EACH (block, loop->shape.blocks) round.heads[(*block)->index] = new_block(&round);
     round.end = new_block(&round);
     round.dropped = new_block(&round);
 
@@ -453,7 +434,7 @@ static void add_rounds(Lockstep *loop, LLVMValueRef function) {
     round.distance = LLVMBuildPhi(round.builder, loop->module->types[IR_I64], "");
     add_incoming(round.distance, number(&round, 1), round.gate);
     EACH (step, loop->steps) {
-        if (!is_carried_serially(&round, *step)) continue;
+        if (!is_carried_serially(*step)) continue;
         (*step)->lanes[0] = LLVMBuildPhi(round.builder, LLVMTypeOf((*step)->llvm), "");
         add_incoming((*step)->lanes[0], next_value(&round, *step), round.gate);
     }
@@ -461,7 +442,6 @@ static void add_rounds(Lockstep *loop, LLVMValueRef function) {
     emit_body(&round);
     emit_end(&round);
     connect(&round);
-    LLVMSetCurrentDebugLocation2(round.builder, NULL);
 }
 
 // Outer loops come first. One that has rounds keeps its inner loops as they are.
@@ -471,11 +451,12 @@ bool run_loops_in_lockstep(Module *module, LLVMValueRef function) {
     Flow flow = flow_of(&scratch, function);
     bool *is_taken = ARENA_ARRAY(&scratch, bool, flow.blocks.count), changed = false;
     EACH (header, flow.blocks) {
-        if (is_taken[(*header)->index]) continue;
-        Lockstep loop = {module, &scratch, &flow, .blocks = flow_loop(&scratch, *header, MOST_BLOCKS)};
-        if (!loop.blocks.count || !lockstep_plan(&loop)) continue;
+        Lockstep loop = {.module = module, .arena = &scratch};
+        if (is_taken[(*header)->index] || !loop_find(&loop.shape, &scratch, &flow, *header, MOST_BLOCKS) ||
+            !lockstep_plan(&loop))
+            continue;
         add_rounds(&loop, function);
-        EACH (block, loop.blocks) is_taken[(*block)->index] = true;
+        EACH (block, loop.shape.blocks) is_taken[(*block)->index] = true;
         changed = true;
     }
     arena_release(&scratch);

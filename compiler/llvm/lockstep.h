@@ -24,6 +24,7 @@ typedef struct {
     const FlowBlock *block;
     Spread spread;
     int64_t stride;
+    bool is_carried;   // It is a phi of the header.
     bool is_foreseen;  // The ordinary iteration gives its value in all later ones, with no access to memory.
     bool is_from_data; // It depends on a load that differs between lanes.
     bool is_repeated;  // It is in an inner loop.
@@ -48,22 +49,18 @@ struct AccessGroup {
 typedef struct {
     Module *module;
     Arena *arena;
-    const Flow *flow;
-    FlowBlockList blocks;
-    FlowBlock *header, *latch;
+    Loop shape;
     StepList steps; // In order.
     Map by_llvm;
     VEC(AccessGroup *) groups;
     uint32_t lane_count;
 } Lockstep;
 
-// Fills in the rest from the first four members. False if the loop does not allow rounds, or would gain nothing.
+// Fills in the rest from the first three members. False if the loop does not allow rounds, or would gain nothing.
 bool lockstep_plan(Lockstep *loop);
 
 // What is defined outside the loop has a step too, which is foreseen.
 Step *lockstep_step(Lockstep *loop, LLVMValueRef value);
-
-bool lockstep_contains(const Lockstep *loop, LLVMBasicBlockRef block);
 
 // Whether the two may touch the same memory, one of them with a store.
 bool lockstep_may_clobber(const Lockstep *loop, const AccessGroup *group, const Step *access);
@@ -73,7 +70,6 @@ bool is_lanewise(LLVMValueRef instruction);
 
 LLVMValueRef accessed_address(LLVMValueRef access);
 int64_t accessed_size(const Module *module, LLVMValueRef access);
-LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from);
 
 static inline bool is_uniform(const Step *step) {
     return step->spread == SPREAD_AFFINE && step->stride == 0;

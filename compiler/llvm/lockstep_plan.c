@@ -22,12 +22,6 @@ static Step *operand_of(Lockstep *loop, LLVMValueRef user, unsigned index) {
     return lockstep_step(loop, LLVMGetOperand(user, index));
 }
 
-bool lockstep_contains(const Lockstep *loop, LLVMBasicBlockRef block) {
-    EACH (member, loop->blocks)
-        if ((*member)->llvm == block) return true;
-    return false;
-}
-
 LLVMValueRef accessed_address(LLVMValueRef access) {
     return LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0);
 }
@@ -42,12 +36,6 @@ static LLVMTypeRef accessed_type(LLVMValueRef access) {
 
 int64_t accessed_size(const Module *module, LLVMValueRef access) {
     return size_of(module, accessed_type(access));
-}
-
-LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from) {
-    unsigned index = 0;
-    while (LLVMGetIncomingBlock(phi, index) != from) index++;
-    return LLVMGetIncomingValue(phi, index);
 }
 
 static bool is_float(LLVMTypeRef type) {
@@ -75,50 +63,23 @@ bool is_lanewise(LLVMValueRef instruction) {
            LLVMGetInstructionOpcode(instruction) == LLVMFNeg;
 }
 
-static bool is_pure(const Module *module, LLVMValueRef instruction) {
-    if (LLVMIsAIntrinsicInst(instruction))
-        return LLVMGetEnumAttributeAtIndex(LLVMGetCalledValue(instruction), LLVMAttributeFunctionIndex,
-                                           module->attribute_kinds[ATTRIBUTE_SPECULATABLE]);
-    return LLVMIsABinaryOperator(instruction) || LLVMIsACastInst(instruction) || LLVMIsACmpInst(instruction) ||
-           LLVMIsASelectInst(instruction) || LLVMIsAGetElementPtrInst(instruction) || LLVMIsAFreezeInst(instruction) ||
-           LLVMIsAExtractValueInst(instruction) || LLVMGetInstructionOpcode(instruction) == LLVMFNeg;
-}
-
 static bool is_allowed(const Module *module, LLVMValueRef instruction) {
     if (LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMVectorTypeKind) return false;
-    if (LLVMIsAStoreInst(instruction) && !is_number(accessed_type(instruction))) return false;
-    if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
-        return !LLVMGetVolatile(instruction) && LLVMGetOrdering(instruction) <= LLVMAtomicOrderingUnordered;
-    return LLVMIsAPHINode(instruction) || LLVMIsABranchInst(instruction) || is_pure(module, instruction);
-}
-
-// Every block on a cycle lies between the ends of one of its backward edges.
-static bool is_in_inner_loop(const Lockstep *loop, const FlowBlock *block) {
-    for (uint32_t i = 1; i < loop->blocks.count && loop->blocks.items[i]->index <= block->index; i++)
-        EACH (from, loop->blocks.items[i]->predecessors)
-            if ((*from)->index >= block->index) return true;
-    return false;
-}
-
-static bool find_latch(Lockstep *loop) {
-    loop->header = loop->blocks.items[0];
-    EACH (from, loop->header->predecessors) {
-        if ((*from)->index < loop->header->index) continue;
-        if (loop->latch || !flow_dominates(loop->header, *from)) return false;
-        loop->latch = *from;
-    }
-    return true;
+    if (is_plain_store(instruction)) return is_number(accessed_type(instruction));
+    return is_plain_load(instruction) || LLVMIsAPHINode(instruction) || LLVMIsABranchInst(instruction) ||
+           is_pure(module, instruction);
 }
 
 static bool list_steps(Lockstep *loop) {
-    EACH (block, loop->blocks) {
+    EACH (block, loop->shape.blocks) {
         Step shared = {.block = *block,
-                       .is_repeated = is_in_inner_loop(loop, *block),
-                       .is_certain = flow_dominates(*block, loop->latch)};
+                       .is_repeated = loop_repeats_within(&loop->shape, *block),
+                       .is_certain = flow_dominates(*block, loop->shape.latch)};
         EACH_LLVM_INSTRUCTION(instruction, (*block)->llvm) {
             if (calls_intrinsic(instruction, "assume")) continue;
             if (loop->steps.count == MOST_STEPS || !is_allowed(loop->module, instruction)) return false;
             shared.llvm = instruction;
+            shared.is_carried = *block == loop->shape.header && LLVMIsAPHINode(instruction);
             Step *step = lockstep_step(loop, instruction);
             *step = shared;
             VEC_PUSH(loop->arena, loop->steps, step);
@@ -207,12 +168,8 @@ static LLVMValueRef strip_constants(const Module *module, LLVMValueRef address, 
     return address;
 }
 
-static bool is_carried(const Lockstep *loop, const Step *step) {
-    return step->block == loop->header && LLVMIsAPHINode(step->llvm);
-}
-
 static void classify_carried(Lockstep *loop, Step *phi) {
-    LLVMValueRef next = incoming_value(phi->llvm, loop->latch->llvm), previous = NULL;
+    LLVMValueRef next = incoming_value(phi->llvm, loop->shape.latch->llvm), previous = NULL;
     int64_t stride = 0;
     if (LLVMIsAGetElementPtrInst(next))
         previous = strip_constants(loop->module, next, &stride);
@@ -242,7 +199,7 @@ static bool can_foresee(Lockstep *loop, const Step *step) {
 
 static void find_foreseen(Lockstep *loop) {
     EACH (step, loop->steps) {
-        if (is_carried(loop, *step))
+        if ((*step)->is_carried)
             classify_carried(loop, *step);
         else if (((*step)->is_foreseen = can_foresee(loop, *step)))
             follow_operands(loop, *step);
@@ -316,19 +273,14 @@ static void find_spreads(Lockstep *loop) {
     for (bool changed = true; changed;) {
         changed = false;
         EACH (step, loop->steps)
-            if (!(*step)->is_foreseen && !is_carried(loop, *step)) changed |= follow_operands(loop, *step);
+            if (!(*step)->is_foreseen && !(*step)->is_carried) changed |= follow_operands(loop, *step);
     }
-}
-
-static bool leaves(const Lockstep *loop, LLVMValueRef branch) {
-    return !lockstep_contains(loop, LLVMGetSuccessor(branch, 0)) ||
-           !lockstep_contains(loop, LLVMGetSuccessor(branch, 1));
 }
 
 static bool can_run(const Lockstep *loop, const Step *step) {
     if (LLVMIsABranchInst(step->llvm))
-        return is_uniform(step) || (step->spread != SPREAD_SERIAL && leaves(loop, step->llvm));
-    if (step->spread != SPREAD_SERIAL || is_carried(loop, step)) return true;
+        return is_uniform(step) || (step->spread != SPREAD_SERIAL && loop_is_exit(&loop->shape, step->llvm));
+    if (step->spread != SPREAD_SERIAL || step->is_carried) return true;
     bool is_access = LLVMIsALoadInst(step->llvm) || LLVMIsAStoreInst(step->llvm);
     if (is_access && (!step->group || step->group->stride)) return false;
     return step->is_certain && !step->is_repeated && !LLVMIsAPHINode(step->llvm);
@@ -388,7 +340,7 @@ static uint32_t lanes_for_sum(Lockstep *loop) {
 }
 
 bool lockstep_plan(Lockstep *loop) {
-    if (!find_latch(loop) || !list_steps(loop)) return false;
+    if (!list_steps(loop)) return false;
     find_foreseen(loop);
     if (!group_accesses(loop)) return false;
     EACH (group, loop->groups)

@@ -17,13 +17,18 @@ static const char early_passes[] = "globaldce,function(sroa,early-cse,simplifycf
                                    "globaldce";
 
 // These two make up default<O2>, with room between them for our own passes.
-static const char simplifying_passes[] = "thinlto-pre-link<O2>,elim-avail-extern,globaldce,rpo-function-attrs";
+static const char simplifying_passes[] =
+    "thinlto-pre-link<O2>,elim-avail-extern,globaldce,rpo-function-attrs,function(loop-simplify,lcssa)";
 static const char loop_passes[] =
     "function<eager-inv>(lower-constant-intrinsics,loop(loop-rotate,loop-deletion),loop-vectorize,infer-alignment,"
     "loop-load-elim," COMBINE ",simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-arithmetic;"
     "switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>,slp-vectorizer,vector-combine," COMBINE ","
     "loop-unroll<O2>,sroa<preserve-cfg>," COMBINE ",loop-mssa(licm),loop-sink,instsimplify,div-rem-pairs,"
     "simplifycfg<switch-range-to-icmp;switch-to-arithmetic>),globaldce,constmerge,rel-lookup-table-converter";
+static const char peeled_passes[] =
+    "early-cse<memssa>,gvn,correlated-propagation,simplifycfg," COMBINE ",constraint-elimination,"
+    "loop-mssa(licm,loop-rotate,simple-loop-unswitch<trivial>),loop(loop-idiom,indvars,loop-deletion)," COMBINE
+    ",simplifycfg";
 static const char lockstep_passes[] = "sroa,early-cse<memssa>," COMBINE ",simplifycfg,dse,loop-mssa(licm)";
 static const char size_passes[] = "elim-avail-extern,function(" COMBINE ",simplifycfg),constmerge,globaldce";
 static const char stack_object_passes[] = "simplifycfg,sroa,early-cse<memssa>," COMBINE;
@@ -57,7 +62,8 @@ static bool optimize(Module *module) {
     if (module->effort == EFFORT_SIZE) return run_passes(module, NULL, size_passes);
     if (!run_passes(module, NULL, simplifying_passes)) return false;
     restore_square_roots(module);
-    return run_own_pass(module, run_loops_in_lockstep, lockstep_passes) && run_passes(module, NULL, loop_passes) &&
+    return run_own_pass(module, peel_invariant_checks, peeled_passes) &&
+           run_own_pass(module, run_loops_in_lockstep, lockstep_passes) && run_passes(module, NULL, loop_passes) &&
            run_own_pass(module, move_objects_to_stack, stack_object_passes);
 }
 
