@@ -4,6 +4,7 @@
 // only an indirect call's last target. Only size speaks against it, so the program's own methods get the longest rows.
 enum { MAX_FRAMEWORK_GUARDS = 3, MAX_DELEGATE_GUARDS = 4 };
 enum { MAX_GUESSED_AMONG = 32, LARGEST_LEAF = 24, MAX_LEAF_GUESSES = 3 };
+enum { LONGEST_ENTRY = 128, LONGEST_ROOT = 64 }; // In bytes of IL.
 
 // The target of more than half of the receivers, if there is one (Boyer and Moore's vote); else just some target.
 static const Symbol *commonest_target(Receivers receivers) {
@@ -56,42 +57,75 @@ static bool is_own(const Symbol *target) {
     return !target->method->owner->assembly->is_framework;
 }
 
-static bool is_small_leaf(const IrFunction *function) {
+// The caller's blocks are being rewritten, so they show nothing.
+static bool is_small_leaf(const CallSite *site, const Symbol *target) {
+    const IrFunction *function = import_function(site->importer, target);
     uint32_t size = 0;
     EACH_BLOCK (block, function) {
         EACH_INSTRUCTION (value, block)
             if (++size > LARGEST_LEAF || (value->op == IR_CALL && !(value->flags & (IR_PURE | IR_COLD)))) return false;
     }
-    return !(function->flags & (IR_FUNCTION_NO_INLINE | IR_FUNCTION_NO_RETURN));
+    return target != site->caller && !(function->flags & (IR_FUNCTION_NO_INLINE | IR_FUNCTION_NO_RETURN));
 }
 
 // Leaves go first in a row, in the order that they had.
-static void put_leaves_first(CallPlan *plan, Importer *importer) {
+static void put_leaves_first(CallPlan *plan, const CallSite *site) {
     CallPlan sorted = {.otherwise = plan->otherwise, .likely = plan->likely};
     for (int wants_leaf = 1; wants_leaf >= 0; wants_leaf--)
         for (uint32_t i = 0; i < plan->guard_count; i++)
-            if (is_small_leaf(import_function(importer, plan->guards[i].target)) == wants_leaf)
-                add_guard(&sorted, plan->guards[i]);
+            if (is_small_leaf(site, plan->guards[i].target) == wants_leaf) add_guard(&sorted, plan->guards[i]);
     *plan = sorted;
 }
 
 // In a recursive structure, half of the calls or more reach leaves, and those cost little more than the call itself.
 // With many leaves, none is likely.
-void guess_receivers(CallPlan *plan, const World *world, Importer *importer, Method *method) {
-    Receivers receivers = world_receivers(world, method);
-    if (world_is_open(world)) *plan = plan_open_row(receivers, method);
-    put_leaves_first(plan, importer);
-    if (plan->otherwise || plan->likely || plan->guard_count || method->owner->assembly->is_framework ||
-        receivers.count > MAX_GUESSED_AMONG)
-        return;
+static void guess_leaves(CallPlan *plan, const CallSite *site, Receivers receivers) {
     EACH (receiver, receivers) {
-        if (!is_small_leaf(import_function(importer, receiver->target))) continue;
+        if (!is_small_leaf(site, receiver->target)) continue;
         if (plan->guard_count == MAX_LEAF_GUESSES) {
             plan->guard_count = 0;
             return;
         }
         add_guard(plan, *receiver);
     }
+}
+
+// By its IL, which does not depend on whether the function has been expanded yet.
+static bool is_short(const Symbol *function, uint32_t limit) {
+    Arena scratch = {0};
+    IlBody body;
+    bool fits = function->kind == SYMBOL_METHOD && method_has_body(function->method) &&
+                method_body(function->method, &scratch, &body, &(Failure){0}) && body.code.size <= limit;
+    arena_release(&scratch);
+    return fits;
+}
+
+static bool enters_structure(const CallSite *site, Receivers receivers) {
+    EACH (receiver, receivers)
+        if (receiver->target == site->caller) return false;
+    return receivers.count <= MAX_ENTRY_GUARDS && is_short(site->caller, LONGEST_ENTRY) && is_own(site->caller) &&
+           (site->caller->method->flags & METHOD_VIRTUAL);
+}
+
+// Where one family of classes calls into another, as statements do into expressions, the top node is inlined. Its
+// calls then have branches of their own, which are predicted far better than those that all nodes share.
+static void guess_roots(CallPlan *plan, const CallSite *site, Receivers receivers) {
+    EACH (receiver, receivers) {
+        if (!is_short(receiver->target, LONGEST_ROOT)) continue;
+        add_guard(plan, *receiver);
+        import_function(site->importer, receiver->target)->flags |= IR_FUNCTION_INLINE_HINT;
+    }
+}
+
+void guess_receivers(CallPlan *plan, const CallSite *site) {
+    Receivers receivers = world_receivers(site->world, site->callee);
+    if (world_is_open(site->world)) *plan = plan_open_row(receivers, site->callee);
+    put_leaves_first(plan, site);
+    if (plan->otherwise || plan->likely || plan->guard_count || site->callee->owner->assembly->is_framework) return;
+    if (enters_structure(site, receivers))
+        guess_roots(plan, site, receivers);
+    else if (receivers.count <= MAX_GUESSED_AMONG)
+        guess_leaves(plan, site, receivers);
 }
 
 CallPlan plan_delegate_call(const World *world, Type *delegate, int32_t offset) {

@@ -2,8 +2,8 @@
 #pragma once
 #include "compiler/analysis/world.h"
 
-enum { MAX_GUARDS = 7, MAX_OBSERVED_GUARDS = 12, MAX_OPEN_GUARDS = 2 };
-enum { MAX_ROW = MAX_GUARDS + MAX_OBSERVED_GUARDS + MAX_OPEN_GUARDS };
+enum { MAX_GUARDS = 7, MAX_OBSERVED_GUARDS = 12, MAX_OPEN_GUARDS = 2, MAX_ENTRY_GUARDS = 16 };
+enum { MAX_ROW = MAX_ENTRY_GUARDS + MAX_OBSERVED_GUARDS };
 
 typedef struct {
     Receiver guards[MAX_ROW]; // Tried in order. Those with the same target are neighbours.
@@ -16,8 +16,15 @@ typedef struct {
 // `otherwise`, and the guards that go with it, depend on the method alone, so tables can leave the method out.
 CallPlan plan_virtual_call(const World *world, Method *method);
 
+typedef struct {
+    const World *world;
+    Importer *importer;
+    const Symbol *caller;
+    Method *callee;
+} CallSite;
+
 // Puts the likeliest guards first, or adds guesses to a plan that still has to dispatch.
-void guess_receivers(CallPlan *plan, const World *world, Importer *importer, Method *method);
+void guess_receivers(CallPlan *plan, const CallSite *site);
 
 // Guesses among the functions that are stored at that offset of a delegate of the type.
 CallPlan plan_delegate_call(const World *world, Type *delegate, int32_t offset);

@@ -61,11 +61,11 @@ static void call_and_keep_results(Expansion *expansion, const IrValue *call, IrV
     ir_jump(builder, after);
 }
 
-static CallPlan plan_for(const Expander *expander, const IrValue *target) {
+static CallPlan plan_for(const Expander *expander, const Symbol *caller, const IrValue *target) {
     if (target->op == IR_DELEGATE_TARGET)
         return plan_delegate_call(expander->world, target->class_type, target->operands[0]->offset);
     CallPlan plan = plan_virtual_call(expander->world, target->callee);
-    guess_receivers(&plan, expander->world, expander->importer, target->callee);
+    guess_receivers(&plan, &(CallSite){expander->world, expander->importer, caller, target->callee});
     return plan;
 }
 
@@ -88,7 +88,7 @@ bool expand_guarded_call(Expansion *expansion, const IrValue *call, const IrValu
     IrBuilder *builder = &expansion->builder;
     if (!expansion->expander->optimize || (builder->function->flags & IR_FUNCTION_COLD) || (call->flags & IR_TAIL))
         return false;
-    CallPlan plan = plan_for(expansion->expander, target);
+    CallPlan plan = plan_for(expansion->expander, builder->function->symbol, target);
     if (call->observed)
         guard_observed_targets(&plan, call->observed, candidates_for(expansion->expander->world, target),
                                expansion->expander->symbols);
