@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "compiler/data/writer.h"
+#include "compiler/import/hardware_intrinsics.h"
 #include "metadata/support/utf16.h"
 #include "metadata/types/attributes.h"
 #include "metadata/types/survey.h"
@@ -163,7 +164,19 @@ Roots *roots_create(const RootsClient *client) {
     return roots;
 }
 
+// The JIT cannot compile these, so the image has all that its IL calls.
+static void root_hardware_intrinsics(Roots *roots) {
+    Arena *arena = roots->client.arena;
+    Map called = {0};
+    AssemblyList assemblies = type_system_assemblies(roots->client.program->types);
+    EACH (assembly, assemblies) assembly_find_callees(*assembly, X86_NAME_SPACE, arena, &called);
+    MethodList intrinsics = import_hardware_intrinsics(roots->client.importer, arena);
+    EACH (method, intrinsics)
+        if (map_get(&called, MAP_KEY(*method, 0))) root_method(roots, *method);
+}
+
 void roots_add_spare(Roots *roots) {
+    if (roots->has_jit) root_hardware_intrinsics(roots);
     roots->takes_spares = !roots->has_jit;
     EACH (spare, roots->spares) root_members(roots, spare->type, spare->members);
 }

@@ -1,6 +1,7 @@
 // Finds a method's rules, describes a call to them, and says which classes the processor has.
 #include <string.h>
 
+#include "compiler/import/hardware_intrinsics.h"
 #include "compiler/import/vector.h"
 #include "metadata/types/names.h"
 
@@ -196,6 +197,22 @@ static bool expand_precompiled(IntrinsicCall *call) {
     return give(call, call_code(import, abi_of_method(&import->importer->shapes, call->method), code, call->arguments));
 }
 
+// No name binds to a plug-in or an emitted assembly, for which the image has no hardware intrinsics.
+static bool is_embedded(Assembly *assembly) {
+    return assembly->is_framework ||
+           assembly_load(assembly->system, assembly->name, &(Failure){0}) == assembly->manifest;
+}
+
+static bool expand_support_at_run_time(IntrinsicCall *call) {
+    return give_integer(call, is_embedded(call->import->context->owner->assembly));
+}
+
+// Vectors take their software bodies, so scalar loops are faster. Only the application must get one answer everywhere.
+static bool expand_acceleration_at_run_time(IntrinsicCall *call) {
+    Assembly *assembly = call->import->context->owner->assembly;
+    return give_integer(call, !assembly->is_framework && is_embedded(assembly));
+}
+
 static const Intrinsic *answer(bool value) {
     static const Intrinsic answers[] = {{.expand = expand_constant}, {.expand = expand_constant, .variant = true}};
     return &answers[value];
@@ -236,14 +253,18 @@ static const VectorRule *rules_of_class(Importer *importer, const VectorClass *c
 static const Intrinsic *find_x86(Importer *importer, const char *class, const char *name) {
     static const Intrinsic absent = {.expand = expand_absent_instruction}, precompiled = {.expand = expand_precompiled};
     const VectorRule *rules = rules_of_class(importer, x86_classes, class);
-    if (strcmp(name, "get_IsSupported") == 0) return answer(rules);
+    static const Intrinsic support = {.expand = expand_support_at_run_time};
+    if (strcmp(name, "get_IsSupported") == 0)
+        return rules && importer->options.is_at_run_time ? &support : answer(rules);
     const Intrinsic *intrinsic = rules ? find_rules(importer, rules, name) : &absent;
     return rules && intrinsic && importer->options.is_at_run_time ? &precompiled : intrinsic;
 }
 
 static const Intrinsic *find_portable(Importer *importer, const char *class, const char *name) {
     const VectorRule *rules = rules_of_class(importer, portable_classes, class);
-    if (strcmp(name, "get_IsHardwareAccelerated") == 0) return answer(rules);
+    static const Intrinsic acceleration = {.expand = expand_acceleration_at_run_time};
+    if (strcmp(name, "get_IsHardwareAccelerated") == 0)
+        return rules && importer->options.is_at_run_time ? &acceleration : answer(rules);
     if (importer->options.is_at_run_time) return NULL;
     // What implements ISimdVector is the plain method under a longer name.
     const char *dot = strrchr(name, '.');
@@ -255,8 +276,23 @@ const Intrinsic *find_vector_intrinsic(Importer *importer, Method *method) {
     Type *outer = method->owner;
     while (type_enclosing(outer)) outer = type_enclosing(outer);
     if (!(method->flags & METHOD_STATIC) || outer->assembly != type_system_core_library(outer->system)) return NULL;
-    if (strcmp(outer->name_space, "System.Runtime.Intrinsics.X86") == 0)
-        return find_x86(importer, outer->name, method->name);
+    if (strcmp(outer->name_space, X86_NAME_SPACE) == 0) return find_x86(importer, outer->name, method->name);
     bool is_vector = strncmp(method->owner->name, "Vector", strlen("Vector")) == 0;
     return is_vector ? find_portable(importer, method->owner->name, method->name) : NULL;
+}
+
+MethodList import_hardware_intrinsics(Importer *importer, Arena *arena) {
+    Assembly *core = type_system_core_library(importer->options.types);
+    VEC(Method *) found = {0};
+    for (const VectorClass *class = x86_classes; class->name; class++) {
+        if (class->level > importer->options.cpu_level) continue;
+        Type *outer = assembly_find_type(core, X86_NAME_SPACE, class->name);
+        Type *types[] = {outer, type_find_nested(outer, "X64")};
+        for (size_t i = 0; i < COUNT_OF(types); i++) {
+            MethodList methods = type_methods(types[i]);
+            EACH (method, methods)
+                if (((*method)->flags & METHOD_STATIC) && !(*method)->arguments.count) VEC_PUSH(arena, found, *method);
+        }
+    }
+    return (MethodList){found.items, found.count};
 }

@@ -33,3 +33,56 @@ TypeList assembly_attribute_types(Assembly *assembly, Arena *arena) {
     }
     return (TypeList){types.items, types.count};
 }
+
+static bool is_in_name_space(Type *type, const char *name_space) {
+    while (type && type_enclosing(type)) type = type_enclosing(type);
+    return type && strcmp(type->name_space, name_space) == 0;
+}
+
+static void find_referenced_callees(Assembly *assembly, const char *name_space, Arena *arena, Map *callees) {
+    const Metadata *metadata = metadata_of(assembly);
+    for (uint32_t row = 1; row <= table_row_count(metadata, TABLE_MEMBER_REF); row++) {
+        Token parent = table_token(metadata, COLUMN_MEMBER_REF_CLASS, row);
+        if (token_table(parent) != TABLE_TYPE_REF ||
+            !is_in_name_space(assembly_named_type(assembly, parent), name_space))
+            continue;
+        const Problem *problem = NULL;
+        Method *method = method_from_token(assembly, make_token(TABLE_MEMBER_REF, row), (GenericContext){0}, &problem);
+        if (method) map_add(arena, callees, MAP_KEY(method, 0));
+    }
+}
+
+// By MethodDef row.
+static bool *find_called_rows(Assembly *assembly, Arena *scratch) {
+    const Metadata *metadata = metadata_of(assembly);
+    uint32_t count = table_row_count(metadata, TABLE_METHOD_DEF);
+    bool *is_called = ARENA_ARRAY(scratch, bool, count + 1);
+    Failure ignored = {.kind = FAILURE_BAD_IMAGE};
+    for (uint32_t row = 1; row <= count; row++) {
+        uint32_t rva = table_cell(metadata, COLUMN_METHOD_DEF_RVA, row);
+        IlBody body;
+        if (!rva || !il_read_body(image_at(assembly->image, rva), rva, scratch, &body, &ignored)) continue;
+        for (IlInstruction il = {0}; il.next < body.code.size && il_decode(body.code, il.next, &il, &ignored);) {
+            uint32_t callee =
+                il.opcode == OP_CALL && token_table(il.token) == TABLE_METHOD_DEF ? token_row(il.token) : 0;
+            if (callee != row && callee <= count) is_called[callee] = true;
+        }
+    }
+    return is_called;
+}
+
+void assembly_find_callees(Assembly *assembly, const char *name_space, Arena *arena, Map *callees) {
+    if (assembly != type_system_core_library(assembly->system)) {
+        find_referenced_callees(assembly, name_space, arena, callees);
+        return;
+    }
+    Arena scratch = {0};
+    const bool *is_called = find_called_rows(assembly, &scratch);
+    for (uint32_t i = 0; i < assembly_type_count(assembly); i++) {
+        Type *type = assembly_type_at(assembly, i);
+        MethodList methods = is_in_name_space(type, name_space) ? type_methods(type) : (MethodList){0};
+        EACH (method, methods)
+            if (is_called[token_row((*method)->token)]) map_add(arena, callees, MAP_KEY(*method, 0));
+    }
+    arena_release(&scratch);
+}

@@ -1,3 +1,4 @@
+// test: jit
 // test: optimised
 // Integer and floating-point arithmetic, shifts, comparisons, saturating conversions and checked overflow.
 using System;

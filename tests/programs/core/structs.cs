@@ -1,3 +1,4 @@
+// test: jit
 // test: optimised
 // Value semantics, struct arguments and returns of many shapes, boxing, Nullable, enums and tuples.
 using System;

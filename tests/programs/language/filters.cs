@@ -1,3 +1,4 @@
+// test: jit
 // test: optimised
 // Two-pass exception handling: filters run before inner finally and fault blocks, see and change live
 // locals, may themselves throw, and nest.

@@ -1,3 +1,4 @@
+// test: jit
 // test: optimised
 // F# code that overflows the stack unless explicit tail calls are honoured: mutual recursion, closures,
 // interface and generic calls, growing argument lists and struct results, each 10 million calls deep.

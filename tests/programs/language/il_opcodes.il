@@ -1,3 +1,4 @@
+// test: jit
 // test: optimised
 // Opcodes and clauses that C# rarely or never emits: jmp, calli, tail., cpblk, initblk, cpobj, unaligned.,
 // ckfinite, typed references, fault blocks and throwing an object that is not an Exception.

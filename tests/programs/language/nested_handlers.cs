@@ -1,3 +1,4 @@
+// test: jit
 // test: optimised
 // A try that starts where its enclosing handler does, entered normally and by an exception.
 using System;

@@ -1,3 +1,4 @@
+// test: jit
 // test: optimised
 // test: environment CILC_GC_STRESS=1
 // Loops in which an optimiser prefers addresses outside the array, while nothing else on the stack refers to it. A
