@@ -37,6 +37,7 @@ typedef struct TypeUse {
     bool is_named; // By a typeof outside the framework.
     VEC(VirtualEntry) entries;
     uint8_t *cast_bits;
+    const Symbol *native_description;
 
     // As the owner of a virtual call, or the target of a type test.
     bool is_tested, is_cast_target;
@@ -51,7 +52,13 @@ typedef struct TypeUse {
     bool has_member_table;
 } TypeUse;
 
-typedef enum { FEATURE_NEW_ARRAY_TYPES, FEATURE_CREATE_BY_TYPE, FEATURE_INITIALIZE_BY_HANDLE, FEATURE_COUNT } Feature;
+typedef enum {
+    FEATURE_NEW_ARRAY_TYPES,
+    FEATURE_CREATE_BY_TYPE,
+    FEATURE_INITIALIZE_BY_HANDLE,
+    FEATURE_MARSHAL_BY_TYPE,
+    FEATURE_COUNT
+} Feature;
 
 struct World {
     Arena arena;
@@ -249,7 +256,18 @@ static void reach_variant_interfaces(World *world, Type *type) {
     }
 }
 
+// Of the framework's types, only the plain public ones can reach the Marshal class.
+static void reach_native_description(World *world, Type *type) {
+    if (!world->features[FEATURE_MARSHAL_BY_TYPE] || type->kind != TYPE_NAMED ||
+        (type->assembly->is_framework && (!type_is_visible(type) || type->arguments.count)))
+        return;
+    const Symbol *description = use_of(world, type)->native_description =
+        import_native_description(world->importer, type);
+    if (description) reach(world, description, "may be marshalled by");
+}
+
 static void visit_table(World *world, Type *type) {
+    reach_native_description(world, type);
     TypeList arguments = table_arguments(type, &world->arena);
     EACH (argument, arguments) reach_table(world, *argument, "is made of");
     reach_table(world, table_parent(type), "derives from");
@@ -296,6 +314,9 @@ static void note_named_type(World *world, Type *type) {
 static void enable(World *world, Feature feature) {
     if (world->features[feature] || (world->is_open && world->allows_jit)) return;
     world->features[feature] = true;
+    EACH (symbol, world->queue)
+        if (feature == FEATURE_MARSHAL_BY_TYPE && (*symbol)->kind == SYMBOL_METHOD_TABLE)
+            reach_native_description(world, (*symbol)->type);
     EACH (use, world->reflected) visit_reflected(world, (*use)->type);
     if (feature != FEATURE_NEW_ARRAY_TYPES) return;
     construct(world, known_type(world->types, KNOWN_ARRAY));
@@ -456,6 +477,7 @@ static void visit_symbol(World *world, const Symbol *symbol) {
               "runs");
         break;
     case SYMBOL_EXTERNAL:
+        if (strcmp(symbol->name, "cilc_find_dispatch") == 0) enable(world, FEATURE_MARSHAL_BY_TYPE);
         if (strcmp(symbol->name, "cilc_composite_type") == 0) enable(world, FEATURE_NEW_ARRAY_TYPES);
         break;
     default: break;
@@ -617,6 +639,10 @@ static const TypeUse *find_use(const World *world, Type *type) {
 
 bool world_has_table(const World *world, Type *type) {
     return find_use(world, type)->has_table;
+}
+
+const Symbol *world_native_description(const World *world, Type *type) {
+    return find_use(world, type)->native_description;
 }
 
 bool world_is_constructed(const World *world, Type *type) {

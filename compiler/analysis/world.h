@@ -37,6 +37,9 @@ const Symbol *const *world_exports(const World *world);
 
 bool world_has_table(const World *world, Type *type);
 bool world_is_constructed(const World *world, Type *type);
+
+// NULL unless the Marshal class may look the type up.
+const Symbol *world_native_description(const World *world, Type *type);
 bool world_may_write(const World *world, const Symbol *field); // Of a SYMBOL_STATIC.
 bool world_runs_static_constructors_by_handle(const World *world);
 

@@ -65,6 +65,8 @@ static TableContents contents_of(ImageWriter *writer, Type *type) {
     bool may_have_objects = (type_is_value_type(type) && !type->is_open) || type_is_known(type, KNOWN_ARRAY);
     if (contents.is_constructed || may_have_objects)
         contents.cast_bits = bytes_symbol(writer, world_cast_bits(sources_of(writer)->world, type));
+    const Symbol *description = world_native_description(sources_of(writer)->world, type);
+    if (description) VEC_PUSH(writer->arena, contents.map, (MapItem){CILC_KEY_NATIVE_TYPE, description});
     if (contents.is_constructed) {
         collect_dispatch(writer, type, &contents);
     } else if (may_have_objects) {

@@ -23,6 +23,7 @@ struct Importer {
     Map observed;       // The set of options.observed.
     Map static_constructors;
     Map writable_data; // By assembly.
+    Map native_layouts;
     uint32_t nesting;
 };
 
@@ -302,6 +303,7 @@ void build_multicast_thunk(Import *import);
 const Symbol *overlay_extern(Import *import, Method *method);
 void build_pinvoke(Import *import, const PInvoke *pinvoke);
 void build_native_call(Import *import);
+void build_native_thunk(Import *import);
 void build_native_entry(Import *import);
 Item call_native_pointer(Import *import, const Signature *signature, Item *code_and_arguments);
 

@@ -269,6 +269,7 @@ static void build(Import *import) {
     case SYMBOL_VIRTUAL_THUNK: build_virtual_thunk(import); break;
     case SYMBOL_NATIVE_ENTRY: build_native_entry(import); break;
     case SYMBOL_NATIVE_CALL: build_native_call(import); break;
+    case SYMBOL_NATIVE_THUNK: build_native_thunk(import); break;
     case SYMBOL_OPEN_THUNK: build_open_thunk(import); break;
     case SYMBOL_MULTICAST_THUNK: build_multicast_thunk(import); break;
     case SYMBOL_FAILED_DISPATCH:

@@ -13,6 +13,12 @@ typedef struct {
     uint32_t count;
 } Settings;
 
+// Each is LIBRARY or LIBRARY!FUNCTION. The linker binds the P/Invokes that they name.
+typedef struct {
+    const char *const *items;
+    uint32_t count;
+} DirectPInvokes;
+
 typedef struct {
     const Symbol *symbol; // NULL for a number.
     int64_t bits;         // As IR_CONSTANT holds them, or the symbol's addend.
@@ -39,6 +45,7 @@ typedef struct {
     MethodList exports;  // None in a program.
     MethodList observed; // A profile saw these run, so they are compiled however deeply they nest.
     Settings settings;
+    DirectPInvokes direct_pinvokes;
     uint32_t cpu_level;
     BuildTimeValues build_time;
     Debugging debugging;
@@ -75,6 +82,9 @@ const Symbol *import_helper(Importer *importer, Helper helper);
 
 // The code that a virtual call to `method` runs on an object of exactly `type`.
 const Symbol *import_dispatch_target(Importer *importer, Type *type, Method *method);
+
+// The code that gives the Marshal class what it needs of a type, or NULL if the type has no native form.
+const Symbol *import_native_description(Importer *importer, Type *type);
 
 // The static constructor, unless there is none, it does nothing, or it has run at build time.
 Method *import_static_constructor(Importer *importer, Type *type);

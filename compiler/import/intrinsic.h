@@ -25,7 +25,8 @@ struct Intrinsic {
 };
 
 // Each ends with an entry of NULLs.
-extern const Intrinsic memory_intrinsics[], math_intrinsics[], type_intrinsics[], object_intrinsics[];
+extern const Intrinsic memory_intrinsics[], native_intrinsics[], math_intrinsics[], type_intrinsics[],
+    object_intrinsics[];
 
 static inline bool give(IntrinsicCall *call, Item result) {
     call->result = result;

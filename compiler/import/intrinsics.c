@@ -74,7 +74,8 @@ static bool names_type(const char *full_name, const Type *type) {
 }
 
 static const Intrinsic *find_by_name(Method *method) {
-    static const Intrinsic *const tables[] = {memory_intrinsics, math_intrinsics, type_intrinsics, object_intrinsics};
+    static const Intrinsic *const tables[] = {memory_intrinsics, native_intrinsics, math_intrinsics, type_intrinsics,
+                                              object_intrinsics};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const Intrinsic *entry = tables[i]; entry->name; entry++)
             if (strcmp(entry->name, method->name) == 0 && names_type(entry->type, method->owner)) return entry;

@@ -1,14 +1,12 @@
-// Calls to and from native code, for signatures that need no marshalling.
+// The functions that cross between managed and native code: P/Invokes, calls through pointers, and callbacks.
+#include "compiler/import/native.h"
+
 #include <stddef.h>
 #include <string.h>
 
-#include "compiler/import/import.h"
 #include "metadata/types/attributes.h"
-#include "metadata/types/layout.h"
 #include "metadata/types/names.h"
 #include "runtime/abi/calls.h"
-
-enum { EIGHTBYTE = 8 };
 
 const Symbol *overlay_extern(Import *import, Method *method) {
     PInvoke pinvoke;
@@ -18,128 +16,86 @@ const Symbol *overlay_extern(Import *import, Method *method) {
     return symbol_of_text(import->symbols, SYMBOL_EXTERNAL, pinvoke.entry_point);
 }
 
-static _Noreturn void refuse(Import *import, const char *what, Type *type) {
-    Method *method = import->symbol->method;
-    fail(&import->failure, FAILURE_NOT_SUPPORTED, "cilc does not implement %s (%s) in the native call %s.", what,
-         type_display_name(type), method ? method_display_name(method) : "through a function pointer");
-    import_abandon(import);
+static bool disables_marshalling(Assembly *assembly) {
+    return assembly_find_attribute(assembly, "System.Runtime.CompilerServices.DisableRuntimeMarshallingAttribute",
+                                   NULL);
 }
 
-// With marshalling on, .NET converts bool and char. The framework turns it off.
-static void require_blittable(Import *import, Type *type) {
-    Method *method = import->symbol->method;
-    bool is_marshalled =
-        method && !assembly_find_attribute(method->owner->assembly,
-                                           "System.Runtime.CompilerServices.DisableRuntimeMarshallingAttribute", NULL);
-    bool is_converted = type_is_known(type, KNOWN_BOOLEAN) || type_is_known(type, KNOWN_CHAR);
-    if (type->kind == TYPE_BYREF || type_has_references(type) || (is_converted && is_marshalled))
-        refuse(import, "marshalling", type);
+// Out of line, the callers' frames stand still while the collector reads them.
+void enter_native_mode(Import *import) {
+    IrFunction *function = import->builder.function;
+    function->flags = (function->flags & ~IR_FUNCTION_INLINE_HINT) | IR_FUNCTION_NO_INLINE;
+    call_runtime(import, "cilc_enter_native", IR_VOID, IR_NO_UNWIND, 0, NULL);
 }
 
-static bool classify_leaf(void *context, Piece leaf) {
-    Shape *native = context;
-    if (!ir_is_float(leaf.type)) native->pieces[leaf.offset / EIGHTBYTE].type = IR_I64;
-    return leaf.offset % ir_type_size(leaf.type) == 0;
+void leave_native_mode(Import *import) {
+    call_runtime(import, "cilc_leave_native", IR_VOID, IR_NO_UNWIND, 0, NULL);
 }
 
-// The System V ABI (3.2.3) passes a struct of up to two eightbytes in registers, each by what it holds.
-static Shape native_shape(Import *import, const Shape *managed) {
-    if (managed->size) require_blittable(import, managed->type);
-    if (!managed->is_struct) return *managed;
-    Shape native = {.type = managed->type,
-                    .is_struct = true,
-                    .count = (managed->size + EIGHTBYTE - 1) / EIGHTBYTE,
-                    .pieces = {{0, IR_F64}, {EIGHTBYTE, IR_F64}}};
-    if (native.count > 2 || !shape_visit_leaves(managed->type, 0, classify_leaf, &native))
-        refuse(import, "passing a struct in memory", managed->type);
-    return native;
+static Type *type_of_word(Import *import, IrType type) {
+    if (type == IR_PTR) return type_pointer_to(known(import, KNOWN_VOID));
+    if (ir_is_float(type)) return known(import, type == IR_F32 ? KNOWN_SINGLE : KNOWN_DOUBLE);
+    return known(import, type == IR_I32 ? KNOWN_INT32 : KNOWN_INT64);
 }
 
-static IrAddress new_eightbytes(Import *import) {
-    return ir_at(ir_slot(&import->builder, ir_new_slot(&import->builder, 2 * EIGHTBYTE, 2 * EIGHTBYTE)), 0, ALIAS_ANY);
-}
-
-static void to_native(Import *import, const Shape *native, Item item, IrValue **values) {
-    if (!native->is_struct) {
-        item_pieces(import, item, native, values);
-        return;
-    }
-    IrAddress bytes = new_eightbytes(import);
-    store_value(import, native->type, bytes, item);
-    for (uint32_t i = 0; i < native->count; i++)
-        values[i] = ir_load(&import->builder, native->pieces[i].type, ir_address_plus(bytes, native->pieces[i].offset));
-}
-
-// C leaves the upper bits of a small integer undefined.
-static Item from_native(Import *import, const Shape *native, IrValue *const *values) {
-    if (!native->is_struct) {
-        IrValue *value = native->count ? ir_narrow(&import->builder, native->pieces[0].type, values[0]) : NULL;
-        return item_typed(import, native, &value);
-    }
-    IrAddress bytes = new_eightbytes(import);
-    for (uint32_t i = 0; i < native->count; i++)
-        ir_store(&import->builder, native->pieces[i].type, ir_address_plus(bytes, native->pieces[i].offset), values[i]);
-    return load_value(import, native->type, bytes);
-}
-
-typedef struct {
-    IrSignature *signature;
-    Shape result, *parameters;
-} NativeAbi;
-
-static NativeAbi native_abi(Import *import, const Signature *signature) {
+// A managed signature that is passed exactly as the IR's is.
+static const Signature *signature_of_words(Import *import, const IrSignature *words) {
     Arena *arena = import->builder.arena;
-    IrType *types = ARENA_ARRAY(arena, IrType, 2 * signature->parameters.count);
-    NativeAbi abi = {.signature = ARENA_NEW(arena, IrSignature),
-                     .result = native_shape(import, shape(import, signature->result)),
-                     .parameters = ARENA_ARRAY(&import->scratch, Shape, signature->parameters.count)};
-    abi.signature->parameters = types;
-    abi.signature->result_count = abi.result.count;
-    for (uint32_t i = 0; i < abi.result.count; i++)
-        abi.signature->results[i] = ir_value_type(abi.result.pieces[i].type);
-    uint32_t floats = 0, *count = &abi.signature->parameter_count;
-    for (uint32_t i = 0; i < signature->parameters.count; i++) {
-        Shape *native = &abi.parameters[i];
-        *native = native_shape(import, shape(import, signature->parameters.items[i]));
-        for (uint32_t j = 0; j < native->count; j++) {
-            types[(*count)++] = ir_value_type(native->pieces[j].type);
-            floats += ir_is_float(native->pieces[j].type);
-        }
-        if (native->count > 1 && (floats > CILC_FLOAT_REGISTERS || *count - floats > CILC_INTEGER_REGISTERS))
-            refuse(import, "passing a struct in memory", native->type);
-    }
-    return abi;
+    Type **parameters = ARENA_ARRAY(arena, Type *, words->parameter_count);
+    for (uint32_t i = 0; i < words->parameter_count; i++) parameters[i] = type_of_word(import, words->parameters[i]);
+    Type *result = words->result_count ? type_of_word(import, words->results[0]) : known(import, KNOWN_VOID);
+    if (words->result_count > 1)
+        result = native_helper_type(import, "Pair`2", result, type_of_word(import, words->results[1]));
+    Signature signature = {
+        .convention = CONVENTION_UNMANAGED, .result = result, .parameters = {parameters, words->parameter_count}};
+    return arena_copy(arena, &signature, sizeof signature);
 }
 
-typedef struct {
-    bool suppresses_transition, sets_last_error;
-} NativeOptions;
+static const Abi *abi_with_code(Import *import, const Signature *signature) {
+    return abi_of_signature(&import->importer->shapes, signature, type_pointer_to(known(import, KNOWN_VOID)));
+}
 
-static void call_native_and_return(Import *import, const Signature *signature, IrValue *code, const Item *arguments,
-                                   NativeOptions options) {
-    IrBuilder *builder = &import->builder;
-    NativeAbi abi = native_abi(import, signature);
-    IrValue **values = ARENA_ARRAY(&import->scratch, IrValue *, abi.signature->parameter_count),
-            *results[IR_MAX_RESULTS];
-    for (uint32_t i = 0, next = 0; i < signature->parameters.count; next += abi.parameters[i++].count)
-        to_native(import, &abi.parameters[i], arguments[i], &values[next]);
+static IrValue *native_caller(Import *import, const Signature *signature, uint32_t options) {
+    Symbol symbol = {.kind = SYMBOL_NATIVE_CALL, .signature = signature, .index = options};
+    return ir_symbol(&import->builder, IR_PTR, symbol_intern(import->symbols, symbol), 0);
+}
 
-    if (options.sets_last_error) call_helper(import, HELPER_CLEAR_NATIVE_ERROR, NULL);
-    if (!options.suppresses_transition) {
-        // Out of line, the callers' frames stand still while the collector reads them.
-        builder->function->flags = (builder->function->flags & ~IR_FUNCTION_INLINE_HINT) | IR_FUNCTION_NO_INLINE;
-        call_runtime(import, "cilc_enter_native", IR_VOID, IR_NO_UNWIND, 0, NULL);
-    }
-    IrValue *call = ir_call(builder, abi.signature, code, values);
-    call->flags = IR_NO_UNWIND;
-    for (uint32_t i = 0; i < abi.result.count; i++) results[i] = ir_result(builder, call, i);
-    if (!options.suppresses_transition) call_runtime(import, "cilc_leave_native", IR_VOID, IR_NO_UNWIND, 0, NULL);
-    if (options.sets_last_error) call_helper(import, HELPER_SAVE_NATIVE_ERROR, NULL);
-    return_item(import, from_native(import, &abi.result, results));
+IrValue *call_in_native_mode(Import *import, const IrSignature *words, IrValue *code, IrValue *const *arguments) {
+    const Signature *signature = signature_of_words(import, words);
+    IrValue **operands = ARENA_ARRAY(&import->scratch, IrValue *, words->parameter_count + 1);
+    operands[0] = code;
+    for (uint32_t i = 0; i < words->parameter_count; i++) operands[i + 1] = arguments[i];
+    return ir_call(&import->builder, abi_with_code(import, signature)->signature,
+                   native_caller(import, signature, NATIVE_CALL_TRUSTS_CODE), operands);
+}
+
+// NULL after it has made the function throw.
+static NativeStub *plan_or_throw(Import *import, const NativeRequest *request) {
+    Conversion refusal = {0};
+    if (request->is_raw && (request->flags & PINVOKE_SET_LAST_ERROR))
+        refusal.problem = "Setting SetLastError to 'true' is not supported when runtime marshalling is disabled.";
+    if (request->is_raw && request->returns_hresult)
+        refusal.problem =
+            "Setting PreserveSig to false for a P/Invoke is not supported when runtime marshalling is disabled.";
+    NativeStub *stub = refusal.problem ? NULL : plan_stub(import, request, &refusal);
+    if (!stub) throw_refusal(import, &refusal);
+    return stub;
 }
 
 static Item text_address(Import *import, const char *text) {
     return item_of(import, ir_symbol(&import->builder, IR_PTR, symbol_of_text(import->symbols, SYMBOL_TEXT, text), 0));
+}
+
+// The DllImportSearchPath of the method or else of its assembly, or -1.
+static int32_t search_path_of(Method *method) {
+    static const char name[] = "System.Runtime.InteropServices.DefaultDllImportSearchPathsAttribute";
+    Assembly *assembly = method->owner->assembly;
+    AttributeArguments arguments;
+    int32_t path = -1;
+    if (attribute_find(assembly, method->token, name, &arguments) ||
+        assembly_find_attribute(assembly, name, &arguments))
+        attribute_read_int32(&arguments, &path);
+    return path;
 }
 
 // The function is looked up on the first call, as on .NET, and then kept in a cell.
@@ -152,47 +108,106 @@ static IrValue *bind_lazily(Import *import, const PInvoke *pinvoke) {
     ir_start_block(builder, unbound);
     call_helper(import, HELPER_RESOLVE_NATIVE,
                 (Item[]){item_address(cell), item_of(import, table_of(import, import->context->owner)),
-                         text_address(import, pinvoke->library), text_address(import, pinvoke->entry_point)});
+                         text_address(import, pinvoke->library), text_address(import, pinvoke->entry_point),
+                         item_integer(import, IR_I32, search_path_of(import->context))});
     ir_jump(builder, bound);
     ir_start_block(builder, bound);
     return ir_load(builder, IR_PTR, cell);
 }
 
+static bool has_prefix(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+// "z", "libz" and "libz.so" are one library, as they are to .NET's probing.
+static Bytes library_stem(const char *name, size_t length) {
+    if (length > strlen("lib") && has_prefix(name, "lib")) {
+        name += strlen("lib");
+        length -= strlen("lib");
+    }
+    const char *suffix = memmem(name, length, ".so", strlen(".so"));
+    if (suffix && (suffix + strlen(".so") == name + length || suffix[strlen(".so")] == '.'))
+        length = (size_t)(suffix - name);
+    return (Bytes){(const uint8_t *)name, (uint32_t)length};
+}
+
+static bool is_direct(const Importer *importer, const PInvoke *pinvoke) {
+    Bytes library = library_stem(pinvoke->library, strlen(pinvoke->library));
+    EACH (rule, importer->options.direct_pinvokes) {
+        const char *function = strchrnul(*rule, '!');
+        Bytes named = library_stem(*rule, (size_t)(function - *rule));
+        if (named.size == library.size && memcmp(named.data, library.data, named.size) == 0 &&
+            (!*function || strcmp(function + 1, pinvoke->entry_point) == 0))
+            return true;
+    }
+    return false;
+}
+
+// The framework's native shims are linked in.
+static IrValue *bind(Import *import, const PInvoke *pinvoke) {
+    bool is_shim = import->context->owner->assembly->is_framework && has_prefix(pinvoke->library, "libSystem.");
+    if (is_shim && strcmp(pinvoke->library, "libSystem.Globalization.Native") == 0)
+        call_helper(import, HELPER_LOAD_ICU, NULL);
+    if (!is_shim && !is_direct(import->importer, pinvoke)) return bind_lazily(import, pinvoke);
+    return ir_symbol(&import->builder, IR_PTR, symbol_of_text(import->symbols, SYMBOL_EXTERNAL, pinvoke->entry_point),
+                     0);
+}
+
 void build_pinvoke(Import *import, const PInvoke *pinvoke) {
     Method *method = import->context;
-    bool is_framework = method->owner->assembly->is_framework;
-    if (is_framework && strcmp(pinvoke->library, "QCall") == 0) {
+    if (method->owner->assembly->is_framework && strcmp(pinvoke->library, "QCall") == 0)
         fail(&import->failure, FAILURE_NOT_SUPPORTED,
              "cilc does not implement the runtime entry point %s, which %s calls.", pinvoke->entry_point,
              type_display_name(method->owner));
-        import_abandon(import);
-    }
-    if (!(method->impl_flags & METHOD_IMPL_PRESERVE_SIGNATURE))
-        refuse(import, "PreserveSig = false", method_signature(method)->result);
+    if (method_has_attribute(method, "System.Runtime.InteropServices.LCIDConversionAttribute"))
+        fail(&import->failure, FAILURE_NOT_SUPPORTED, "cilc does not implement LCIDConversion, which %s has.",
+             method_display_name(method));
+    if (import->failure.kind != FAILURE_NONE) import_abandon(import);
     initialize_for_method(import, method);
-    if (is_framework && strcmp(pinvoke->library, "libSystem.Globalization.Native") == 0)
-        call_helper(import, HELPER_LOAD_ICU, NULL);
-    // The framework's native shims are linked in.
-    bool is_shim = is_framework && strncmp(pinvoke->library, "libSystem.", strlen("libSystem.")) == 0;
-    IrValue *code = is_shim ? ir_symbol(&import->builder, IR_PTR,
-                                        symbol_of_text(import->symbols, SYMBOL_EXTERNAL, pinvoke->entry_point), 0)
-                            : bind_lazily(import, pinvoke);
-    NativeOptions options = {.suppresses_transition = method_has_attribute(
+    NativeRequest request = {.signature = method_signature(method),
+                             .declaration = method,
+                             .flags = pinvoke->flags,
+                             .is_raw = disables_marshalling(method->owner->assembly),
+                             .suppresses_transition = method_has_attribute(
                                  method, "System.Runtime.InteropServices.SuppressGCTransitionAttribute"),
-                             .sets_last_error = pinvoke->flags & PINVOKE_SET_LAST_ERROR};
-    call_native_and_return(import, method_signature(method), code, own_arguments(import), options);
+                             .returns_hresult = !(method->impl_flags & METHOD_IMPL_PRESERVE_SIGNATURE)};
+    NativeStub *stub = plan_or_throw(import, &request);
+    if (stub) call_through_stub(stub, bind(import, pinvoke), own_arguments(import));
 }
 
 void build_native_call(Import *import) {
+    uint32_t options = import->symbol->index;
+    NativeRequest request = {.signature = import->symbol->signature,
+                             .is_raw = !(options & NATIVE_CALL_MARSHALS),
+                             .suppresses_transition = options & NATIVE_CALL_KEEPS_MODE};
     Item *arguments = own_arguments(import);
-    call_native_and_return(import, import->symbol->signature, check_not_null(import, arguments[0]), arguments + 1,
-                           (NativeOptions){0});
+    arguments[0].known.non_null = options & NATIVE_CALL_TRUSTS_CODE;
+    NativeStub *stub = plan_or_throw(import, &request);
+    if (stub) call_through_stub(stub, check_not_null(import, arguments[0]), arguments + 1);
 }
 
 Item call_native_pointer(Import *import, const Signature *signature, Item *code_and_arguments) {
-    const Symbol *stub = symbol_intern(import->symbols, (Symbol){.kind = SYMBOL_NATIVE_CALL, .signature = signature});
-    const Abi *abi = abi_of_signature(&import->importer->shapes, signature, type_pointer_to(known(import, KNOWN_VOID)));
-    return call_code(import, abi, ir_symbol(&import->builder, IR_PTR, stub, 0), code_and_arguments);
+    uint32_t options = (disables_marshalling(import->context->owner->assembly) ? 0 : NATIVE_CALL_MARSHALS) |
+                       (signature->suppresses_gc_transition ? NATIVE_CALL_KEEPS_MODE : 0);
+    return call_code(import, abi_with_code(import, signature), native_caller(import, signature, options),
+                     code_and_arguments);
+}
+
+static NativeRequest delegate_request(Method *invoke) {
+    return (NativeRequest){.signature = method_signature(invoke),
+                           .declaration = invoke,
+                           .flags = delegate_pinvoke_flags(invoke->owner),
+                           .is_raw =
+                               !invoke->owner->assembly->is_framework && disables_marshalling(invoke->owner->assembly)};
+}
+
+void build_native_thunk(Import *import) {
+    NativeRequest request = delegate_request(import->symbol->method);
+    NativeStub *stub = plan_or_throw(import, &request);
+    if (!stub) return;
+    Item *arguments = own_arguments(import);
+    Field *pointer = core_field(import, known(import, KNOWN_DELEGATE), "_methodPtrAux");
+    call_through_stub(stub, item_as(import, load_instance_field(import, pointer, arguments[0]), IR_PTR), arguments + 1);
 }
 
 // No exception may unwind through native frames, so one that gets this far ends the process.
@@ -210,22 +225,42 @@ static void protect_native_caller(Import *import) {
     ir_start_block(builder, body);
 }
 
+static NativeStub *plan_entry(Import *import, Method *method, Conversion *refusal) {
+    bool is_static = method->flags & METHOD_STATIC;
+    NativeRequest request = is_static ? (NativeRequest){.signature = method_signature(method),
+                                                        .is_raw = disables_marshalling(method->owner->assembly)}
+                                      : delegate_request(method);
+    request.is_callback = true;
+    NativeStub *stub = plan_stub(import, &request, refusal);
+    if (!is_static || (stub && !stub_converts(stub))) return stub;
+    *refusal = (Conversion){.problem = "Non-blittable parameter types are invalid for UnmanagedCallersOnly methods.",
+                            .failure = FAILURE_INVALID_PROGRAM};
+    return NULL;
+}
+
+// The method is static, or a delegate type's Invoke. The entry of that is reached through a callback's cell.
 void build_native_entry(Import *import) {
     IrBuilder *builder = &import->builder;
     Method *method = import->symbol->method;
-    const Signature *signature = method_signature(method);
-    NativeAbi abi = native_abi(import, signature);
-    builder->function->signature = abi.signature;
+    Conversion refusal;
+    NativeStub *stub = plan_entry(import, method, &refusal);
+    builder->function->signature = stub ? stub_signature(stub) : ir_signature(builder->arena, IR_VOID, 0, NULL);
+    IrValue *cell = method->flags & METHOD_STATIC
+                        ? NULL
+                        : call_runtime(import, "cilc_current_callback", IR_PTR, IR_NO_UNWIND, 0, NULL);
     IrValue *frame = ir_slot(builder, ir_new_slot(builder, sizeof(CilcCallbackFrame), _Alignof(CilcCallbackFrame)));
     call_runtime(import, "cilc_enter_managed", IR_VOID, IR_NO_UNWIND, IR_LIST(frame));
     protect_native_caller(import);
-    Item *arguments = ARENA_ARRAY(&import->scratch, Item, signature->parameters.count);
-    IrValue *values[2];
-    for (uint32_t i = 0, next = 0; i < signature->parameters.count; i++) {
-        for (uint32_t j = 0; j < abi.parameters[i].count; j++) values[j] = ir_parameter(builder, next++);
-        arguments[i] = from_native(import, &abi.parameters[i], values);
+    if (!stub) {
+        throw_refusal(import, &refusal);
+        return;
     }
-    to_native(import, &abi.result, call_method(import, method, arguments), values);
+    Item delegate;
+    if (cell)
+        delegate = call_native_helper(import, "Callback", "DelegateOf",
+                                      (Item[]){item_of(import, cell), item_type_object(import, method->owner)});
+    IrValue *results[IR_MAX_RESULTS];
+    answer_through_stub(stub, method, cell ? &delegate : NULL, results);
     call_runtime(import, "cilc_leave_managed", IR_VOID, IR_NO_UNWIND, IR_LIST(frame));
-    ir_emit(builder, IR_RETURN, IR_VOID, abi.result.count, values);
+    ir_emit(builder, IR_RETURN, IR_VOID, builder->function->signature->result_count, results);
 }

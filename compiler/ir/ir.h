@@ -87,6 +87,7 @@ typedef struct {
     uint32_t parameter_count, result_count;
     const IrType *parameters;
     IrType results[IR_MAX_RESULTS];
+    bool is_variadic; // The callee may be a variadic C function, so al must bound the float registers used.
 } IrSignature;
 
 // Stack memory for one activation. It starts with any contents.

@@ -60,7 +60,9 @@ static const char *plain_name(Arena *arena, const Symbol *symbol) {
     case SYMBOL_UNBOXING_THUNK: return arena_printf(arena, "unbox:%s", method);
     case SYMBOL_VIRTUAL_THUNK: return arena_printf(arena, "virtual:%s", method);
     case SYMBOL_NATIVE_ENTRY: return arena_printf(arena, "entry:%s", method);
-    case SYMBOL_NATIVE_CALL: return arena_printf(arena, "native:%s", signature_name(arena, symbol->signature));
+    case SYMBOL_NATIVE_CALL:
+        return arena_printf(arena, "native%" PRIu32 ":%s", symbol->index, signature_name(arena, symbol->signature));
+    case SYMBOL_NATIVE_THUNK: return arena_printf(arena, "thunk:%s", method);
     case SYMBOL_OPEN_THUNK: return arena_printf(arena, "open:%s", method);
     case SYMBOL_MULTICAST_THUNK: return arena_printf(arena, "multicast:%s", method);
     case SYMBOL_FAILED_DISPATCH: return arena_printf(arena, "missing:%s:%s", type, method);

@@ -9,8 +9,9 @@ typedef enum {
     SYMBOL_SYNCHRONIZED,    // The body of a synchronized method, without its lock.
     SYMBOL_UNBOXING_THUNK,  // Calls a value type's method on a boxed `this`.
     SYMBOL_VIRTUAL_THUNK,   // Calls the method virtually, for a delegate that takes `this` as an argument.
-    SYMBOL_NATIVE_ENTRY,    // Lets native code call the method.
+    SYMBOL_NATIVE_ENTRY,    // Lets native code call a static method, or a delegate if `method` is Invoke.
     SYMBOL_NATIVE_CALL,     // Calls a native function pointer, which comes first, with the signature.
+    SYMBOL_NATIVE_THUNK,    // A delegate type's way to call a native function. `method` is Invoke.
     SYMBOL_OPEN_THUNK,      // A delegate type's way to call a static method. `method` is Invoke.
     SYMBOL_MULTICAST_THUNK, // A delegate type's way to call its invocation list. `method` is Invoke.
     SYMBOL_FAILED_DISPATCH, // Throws what a call to `method` does on `type`, where it has no implementation.

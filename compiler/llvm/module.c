@@ -119,7 +119,8 @@ static LLVMTypeRef result_type(Module *module, const IrSignature *signature) {
 LLVMTypeRef module_signature_type(Module *module, const IrSignature *signature) {
     LLVMTypeRef parameters[signature->parameter_count + 1];
     for (uint32_t i = 0; i < signature->parameter_count; i++) parameters[i] = module->types[signature->parameters[i]];
-    return LLVMFunctionType(result_type(module, signature), parameters, signature->parameter_count, false);
+    return LLVMFunctionType(result_type(module, signature), parameters, signature->parameter_count,
+                            signature->is_variadic);
 }
 
 LLVMValueRef module_integer(Module *module, IrType type, int64_t value) {

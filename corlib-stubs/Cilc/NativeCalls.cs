@@ -1,6 +1,7 @@
 using System;
 using System.Diagnostics;
 using System.IO;
+using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Runtime.Loader;
@@ -20,13 +21,15 @@ public static unsafe class NativeCalls
     [DllImport(Intrinsics.Runtime)] private static extern byte* dlerror();
     [DllImport(Intrinsics.Runtime)] private static extern int* __errno_location();
 
-    // Binds a DllImport at its first call.
+    // Binds a DllImport at its first call. The search path is -1 when none is declared.
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static void* Resolve(void** cell, MethodTable* owner, byte* library, byte* name)
+    public static void* Resolve(void** cell, MethodTable* owner, byte* library, byte* name, int searchPath)
     {
         string libraryName = CText.Decode(library)!;
-        nint handle = NativeLibrary.LoadLibraryCallbackStub(libraryName, Assemblies.Of(owner), false, 0);
-        void* code = dlsym(handle != 0 ? handle : Probe(libraryName, throwOnError: true), name);
+        DllImportSearchPath? path = searchPath < 0 ? null : (DllImportSearchPath)searchPath;
+        Assembly assembly = Assemblies.Of(owner);
+        nint handle = NativeLibrary.LoadLibraryCallbackStub(libraryName, assembly, path.HasValue, (uint)searchPath);
+        void* code = dlsym(handle != 0 ? handle : Search(libraryName, assembly, path, throwOnError: true), name);
         if (code == null) throw MissingEntryPoint(CText.Decode(name)!, " '" + libraryName + "'");
         return *cell = code;
     }
@@ -35,19 +38,37 @@ public static unsafe class NativeCalls
 
     public static void SaveError() => Marshal.SetLastPInvokeError(*__errno_location());
 
-    // Tries each spelling of the name beside the program, then wherever the dynamic linker looks.
-    public static nint Probe(string name, bool throwOnError)
+    // The assembly's load context is asked first, and its event is raised last.
+    public static nint Search(string name, Assembly assembly, DllImportSearchPath? path, bool throwOnError)
+    {
+        AssemblyLoadContext? context =
+            AssemblyLoadContext.s_allContexts is null ? null : AssemblyLoadContext.GetLoadContext(assembly);
+        string errors = "";
+        nint library = context is null ? 0 : Ask(context, name);
+        if (library == 0) library = Probe(name, path != DllImportSearchPath.AssemblyDirectory, ref errors);
+        if (library == 0) library = context?.GetResolvedUnmanagedDll(assembly, name) ?? 0;
+        return library == 0 && throwOnError ? throw MissingLibrary(name, errors) : library;
+    }
+
+    private static nint Ask(AssemblyLoadContext context, string name)
+    {
+        using var handle = new GCHandle<AssemblyLoadContext>(context);
+        return AssemblyLoadContext.ResolveUnmanagedDll(name, GCHandle<AssemblyLoadContext>.ToIntPtr(handle));
+    }
+
+    // Tries each spelling of the name beside the program, which is where packages' libraries are, and then wherever the
+    // dynamic linker looks.
+    private static nint Probe(string name, bool searchesSystem, ref string errors)
     {
         bool relative = !name.StartsWith('/');
-        string errors = "";
         foreach (LibraryNameVariation variation in LibraryNameVariation.DetermineLibraryNameVariations(name, relative))
         {
             string file = variation.Prefix + name + variation.Suffix;
             nint library = relative ? Open(AppContext.BaseDirectory + file, ref errors) : 0;
-            if (library == 0) library = Open(file, ref errors);
+            if (library == 0 && (searchesSystem || !relative)) library = Open(file, ref errors);
             if (library != 0) return library;
         }
-        return throwOnError ? throw MissingLibrary(name, errors) : 0;
+        return 0;
     }
 
     public static nint Load(string path, bool throwOnError)

@@ -49,6 +49,9 @@ bool cilc_can_cast(const CilcMethodTable *table, const CilcMethodTable *target);
 // The rest of a dispatch whose first entry did not match.
 const void *cilc_resolve_dispatch(const CilcMethodTable *table, uint64_t key);
 
+// The same, but NULL instead of throwing.
+const void *cilc_find_dispatch(const CilcMethodTable *table, uint64_t key);
+
 // A landing pad's clause. A filter is `int32_t (CilcObject *exception, CilcFilterFrame *frame)`.
 typedef struct {
     const CilcMethodTable *type;

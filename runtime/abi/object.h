@@ -108,7 +108,7 @@ typedef struct {
 } CilcDispatchEntry;
 
 // Every delegate type that is constructed has this key, for the code that calls an invocation list.
-enum { CILC_KEY_MULTICAST_THUNK = 1 };
+enum { CILC_KEY_MULTICAST_THUNK = 1, CILC_KEY_NATIVE_TYPE = 2 };
 
 // References that a bitmap cannot describe.
 typedef struct {

@@ -62,6 +62,7 @@ uint64_t cilc_dispatch_key(Method *method) {
 
 static const Symbol *target_of_key(const CilcMethodTable *table, uint64_t key) {
     Type *type = cilc_type_of_table(table);
+    if (key == CILC_KEY_NATIVE_TYPE) return import_native_description(cilc_loader_importer(), type);
     if (key == CILC_KEY_MULTICAST_THUNK) {
         Method *invoke = type_find_method(type, "Invoke");
         return invoke ? symbol_of_method(cilc_loader_symbols(), SYMBOL_MULTICAST_THUNK, invoke) : NULL;

@@ -15,10 +15,15 @@ static const void *find_code(const CilcMethodTable *table, uint64_t key) {
     return NULL;
 }
 
-const void *cilc_resolve_dispatch(const CilcMethodTable *table, uint64_t key) {
+const void *cilc_find_dispatch(const CilcMethodTable *table, uint64_t key) {
     const void *code = find_code(table, key);
     if (!code && table_category(table) == CILC_TABLE_VECTOR) code = find_code(cilc_program.array_table, key);
     if (!code && cilc_program.loader) code = cilc_program.loader->dispatch(table, key);
+    return code;
+}
+
+const void *cilc_resolve_dispatch(const CilcMethodTable *table, uint64_t key) {
+    const void *code = cilc_find_dispatch(table, key);
     if (code) return code;
 
     cilc_program.throw_missing_dispatch(table);

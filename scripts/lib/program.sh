@@ -4,7 +4,8 @@
 
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
-# prepare_program SOURCE FOLDER: reads the directives, and builds FOLDER/assemblies/app.dll.
+# prepare_program SOURCE FOLDER: reads the directives, and builds FOLDER/assemblies/app.dll, with libNAME.so
+# beside it if there is a NAME.c.
 prepare_program() {
     local directive words options=()
     program=$(realpath -- "$1") scratch=$2
@@ -21,6 +22,9 @@ prepare_program() {
         esac
     done < <(sed -nE "s,^(//|') test: ,,p" "$program")
     "$root/scripts/assemble" "${options[@]}" "$program" "$scratch/assemblies/app.dll"
+    if [[ -f ${program%.*}.c ]]; then
+        "${CC:-cc}" -O2 -shared -fPIC "${program%.*}.c" -o "$scratch/assemblies/lib$(basename "${program%.*}").so"
+    fi
 }
 
 # run_program COMMAND...: runs it in an empty folder, leaving FOLDER/out and FOLDER/err. Fails on the wrong status.

@@ -6,9 +6,8 @@ namespace Cilc.Patches;
 [Patch(typeof(NativeLibrary))]
 public static class NativeLibraryPatch
 {
-    // Every assembly's directory is the program's, which .NET searches whatever the search path says.
     public static nint LoadLibraryByName(string name, Assembly assembly, DllImportSearchPath? path,
-        bool throwOnError) => NativeCalls.Probe(name, throwOnError);
+        bool throwOnError) => NativeCalls.Search(name, assembly, path, throwOnError);
 
     public static nint LoadFromPath(string path, bool throwOnError) => NativeCalls.Load(path, throwOnError);
 
