@@ -105,9 +105,13 @@ void assumptions_expose(Assumptions *assumptions, const Symbol *symbol) {
     if (symbol_is_code(symbol) || symbol->kind == SYMBOL_STATIC) withdraw(assumptions, FACT_UNEXPOSED, symbol);
 }
 
-bool assumptions_is_exposed(const Assumptions *assumptions, const Symbol *symbol) {
+bool assumptions_saw_exposure(const Assumptions *assumptions, const Symbol *symbol) {
     const Fact *fact = map_get(&assumptions->facts, MAP_KEY(symbol, FACT_UNEXPOSED));
-    return assumptions->client.is_open || (fact && fact->is_withdrawn);
+    return fact && fact->is_withdrawn;
+}
+
+bool assumptions_is_exposed(const Assumptions *assumptions, const Symbol *symbol) {
+    return assumptions->client.is_open || assumptions_saw_exposure(assumptions, symbol);
 }
 
 void assumptions_admit_instance(Assumptions *assumptions, Type *tested) {

@@ -33,3 +33,4 @@ void assumptions_admit_table(Assumptions *assumptions, Type *type);
 // Once nothing more is reached, removes the code that is still dead.
 void assumptions_apply(Assumptions *assumptions);
 bool assumptions_is_exposed(const Assumptions *assumptions, const Symbol *symbol);
+bool assumptions_saw_exposure(const Assumptions *assumptions, const Symbol *symbol); // In the code that was reached.

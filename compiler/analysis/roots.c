@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "compiler/analysis/predictions.h"
 #include "compiler/data/writer.h"
 #include "compiler/import/hardware_intrinsics.h"
 #include "metadata/support/utf16.h"
@@ -17,6 +18,8 @@ struct Roots {
     bool has_jit, takes_spares;
     Map own, rooted; // A set of assemblies; and the MEMBERS_* of each type.
     VEC(RootHint) spares;
+    Predictions predictions;
+    DynamicCalls dynamic_calls;
 };
 
 static void reach(Roots *roots, Symbol symbol) {
@@ -48,10 +51,11 @@ static void root_method(Roots *roots, Method *method) {
         reach(roots, (Symbol){.kind = SYMBOL_VIRTUAL_THUNK, .method = method});
     if (method->flags & METHOD_ABSTRACT) return;
     reach(roots, (Symbol){.kind = SYMBOL_METHOD, .method = method});
-    if (strcmp(method->name, ".ctor") == 0)
+    if (strcmp(method->name, ".ctor") == 0) {
         construct(roots, method->owner);
-    else if (!roots->has_jit && signature->has_this && type_is_value_type(method->owner) &&
-             !type_is_byref_like(method->owner))
+        EACH (parameter, signature->parameters) predict_from_request(&roots->predictions, *parameter);
+    } else if (!roots->has_jit && signature->has_this && type_is_value_type(method->owner) &&
+               !type_is_byref_like(method->owner))
         reach(roots, (Symbol){.kind = SYMBOL_UNBOXING_THUNK, .method = method});
 }
 
@@ -149,9 +153,14 @@ static void root_assembly(Roots *roots, Assembly *assembly, bool is_named) {
     }
 }
 
+static void root_prediction(void *roots, Type *type) {
+    root_members(roots, type, MEMBERS_CONSTRUCTORS);
+}
+
 Roots *roots_create(const RootsClient *client) {
     Roots *roots = ARENA_NEW(client->arena, Roots);
     *roots = (Roots){.client = *client, .has_jit = importer_has_jit(client->program)};
+    roots->predictions = (Predictions){.arena = client->arena, .context = roots, .predict = root_prediction};
     const RootOptions *options = client->options;
     EACH (assembly, options->own) map_add(client->arena, &roots->own, MAP_KEY(*assembly, 0));
     EACH (assembly, options->own) root_assembly(roots, *assembly, true);
@@ -208,6 +217,7 @@ static void root_annotated_arguments(Roots *roots, TypeList variables, TypeList 
 
 static void note_table(Roots *roots, Type *type) {
     if (type->kind != TYPE_NAMED || type->is_open) return;
+    predict_from_table(&roots->predictions, type);
     if (type->definition != type) root_application_type(roots, type);
     root_annotated_arguments(roots, type->definition->arguments, type->arguments);
 }
@@ -215,6 +225,7 @@ static void note_table(Roots *roots, Type *type) {
 // What typeof names is what serializers and containers are given.
 static void note_named_type(Roots *roots, Type *type, const Symbol *cause) {
     Assembly *user = cause && cause->method ? cause->method->owner->assembly : NULL;
+    predict_from_request(&roots->predictions, type);
     bool is_by_application = user && !user->is_framework;
     if (!type->assembly->is_framework)
         root_members(roots, type, MEMBERS_CONSTRUCTORS | MEMBERS_ACCESSORS);
@@ -270,11 +281,49 @@ static void root_dependency(Roots *roots, Method *method, Method *constructor, A
 
 static void note_method(Roots *roots, Method *method) {
     if (method->array_method) return;
+    predict_from_method(&roots->predictions, method);
     if (method->generic != method) root_annotated_arguments(roots, method->definition->arguments, method->arguments);
     AttributeUses uses =
         attribute_uses(method->owner->assembly, method->token,
                        "System.Diagnostics.CodeAnalysis.DynamicDependencyAttribute", roots->client.arena);
     EACH (use, uses) root_dependency(roots, method, use->constructor, use->arguments);
+}
+
+// Which parameter a type is passed for is not kept, so each type gets what any of them asks.
+static void note_type_argument(Roots *roots, Method *callee, Type *type) {
+    if (callee->array_method) return;
+    for (uint32_t position = 1; position <= method_signature(callee)->parameters.count; position++)
+        root_annotated(roots, callee->owner->assembly, method_parameter_token(callee, position), type);
+}
+
+static void note_dynamic_call(Roots *roots, const IrValue *call, Method *callee) {
+    static const char attribute[] = "System.Diagnostics.CodeAnalysis.RequiresDynamicCodeAttribute";
+    Method *caller = call->method;
+    if (!caller || caller->owner->assembly->is_framework || callee->array_method) return;
+    bool is_of_class = !method_signature(callee)->has_this || strcmp(callee->name, ".ctor") == 0;
+    if ((method_has_attribute(callee, attribute) || (is_of_class && type_has_attribute(callee->owner, attribute))) &&
+        map_add(roots->client.arena, &roots->rooted, MAP_KEY(caller->definition, call->il_offset)))
+        VEC_PUSH(roots->client.arena, roots->dynamic_calls,
+                 (DynamicCall){caller->definition, callee->definition, call->il_offset});
+}
+
+void roots_note_call(Roots *roots, const IrValue *call) {
+    const IrValue *code = call->operands[0];
+    Method *callee = call->op == IR_VIRTUAL_TARGET ? call->callee : code->op == IR_SYMBOL ? code->symbol->method : NULL;
+    if (!callee) return;
+    if (!roots->has_jit) note_dynamic_call(roots, call, callee);
+    Type *previous = NULL;
+    for (uint32_t i = 1; i < call->operand_count; i++) {
+        const IrValue *argument = call->operands[i];
+        if (argument->op != IR_SYMBOL || argument->symbol->kind != SYMBOL_TYPE_STATE) continue;
+        note_type_argument(roots, callee, argument->symbol->type);
+        if (previous) predict_from_pair(&roots->predictions, previous, argument->symbol->type);
+        previous = argument->symbol->type;
+    }
+}
+
+DynamicCalls roots_dynamic_calls(const Roots *roots) {
+    return roots->dynamic_calls;
 }
 
 void roots_note(Roots *roots, const Symbol *symbol, const Symbol *cause) {

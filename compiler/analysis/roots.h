@@ -46,6 +46,19 @@ Roots *roots_create(const RootsClient *client);
 // For each symbol that is reached, with the function or data that first led to it.
 void roots_note(Roots *roots, const Symbol *symbol, const Symbol *cause);
 
+// For each call or virtual target that can run.
+void roots_note_call(Roots *roots, const IrValue *call);
+
+typedef struct {
+    Method *caller, *callee;
+    uint32_t il_offset;
+} DynamicCall;
+
+typedef VEC(DynamicCall) DynamicCalls;
+
+// In a program without the JIT: where the application calls a method that says that it may need one.
+DynamicCalls roots_dynamic_calls(const Roots *roots);
+
 // Once nothing more is reached: adds those that are unlikely to run, which are compiled cheaply.
 void roots_add_spare(Roots *roots);
 
