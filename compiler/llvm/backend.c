@@ -160,8 +160,8 @@ bool backend_compile(const ProgramImage *image, const BackendOptions *options, A
     bool ok = program_graph_build(&backend.graph, image, &scratch, failure);
     if (ok) {
         if (image->has_debug_info) debug_name_types(&backend.graph, &scratch);
+        if (options->prefers_size) heat_prefer_size(&backend.graph);
         heat_measure(&backend.graph, &scratch);
-        backend.graph.prefers_size = options->prefers_size;
         backend.graph.has_header_symbols = options->optimize && !options->for_any_linker;
         backend.plan = partition_program(&backend.graph, options, &scratch);
         add_job(&backend, &scratch, NULL);

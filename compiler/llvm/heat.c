@@ -51,6 +51,11 @@ static bool is_hot(const FunctionNode *node) {
     return node->is_hot;
 }
 
+void heat_prefer_size(ProgramGraph *graph) {
+    graph->prefers_size = true;
+    EACH (node, graph->nodes) node->is_hot &= node->is_own || node->repeats;
+}
+
 // What a new or edited method calls may run now, though it never ran before.
 void heat_measure(ProgramGraph *graph, Arena *scratch) {
     graph->counts = summarize(graph, scratch);

@@ -2,6 +2,9 @@
 #pragma once
 #include "compiler/llvm/module.h"
 
+// For -Os: of the framework's hot code, only loops stay hot.
+void heat_prefer_size(ProgramGraph *graph);
+
 // Summarises the counts, and revises which functions are hot. Without a profile it does nothing.
 void heat_measure(ProgramGraph *graph, Arena *scratch);
 

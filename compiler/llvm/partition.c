@@ -7,9 +7,10 @@
 
 // All in IR instructions.
 enum {
-    FINEST_CUT = 2500,     // Smaller partitions make rebuilds quicker, but more of their work is on copies.
-    COARSEST_CUT = 128000, // Beyond this, LLVM's time grows faster than the module.
-    PLAIN_CUT = 40000,     // Cutting unoptimised code loses nothing, and evens out the threads' work.
+    FINEST_CUT = 2500,           // Smaller partitions make rebuilds quicker, but more of their work is on copies.
+    FINEST_CUT_FOR_SIZE = 32000, // A function with one caller disappears into it only within a partition.
+    COARSEST_CUT = 64000,        // Beyond this, LLVM's time grows faster than the module.
+    PLAIN_CUT = 40000,           // Cutting unoptimised code loses nothing, and evens out the threads' work.
     SMALLEST_COPY_BUDGET = 50000,
     COPY_LIMIT_COLD = 20,
     COPY_LIMIT_GENERIC = 200,
@@ -37,7 +38,7 @@ typedef struct {
 static uint32_t largest_partition(const ProgramGraph *graph) {
     uint64_t weight = 0;
     EACH (node, graph->nodes) weight += node->weight;
-    uint32_t largest = FINEST_CUT;
+    uint32_t largest = graph->prefers_size ? FINEST_CUT_FOR_SIZE : FINEST_CUT;
     while (largest < COARSEST_CUT && weight / largest > ENOUGH_PARTITIONS) largest *= 2;
     return largest;
 }
@@ -53,8 +54,9 @@ typedef struct {
 // Constant arguments lower the cost, and the program's own calls deserve the benefit of the doubt.
 static bool is_likely_inlined(const Copier *copier, const FunctionNode *callee) {
     if (copier->partition->effort == EFFORT_SIZE) return !callee->repeats && callee->weight <= COPY_LIMIT_COLD;
-    if ((callee->function->flags & IR_FUNCTION_INLINE_HINT) || (copier->caller->is_busy && callee->is_busy))
+    if (graph_honours_hint(copier->planner->graph, callee) || (copier->caller->is_busy && callee->is_busy))
         return callee->weight <= COPY_LIMIT_HINTED;
+    if (copier->planner->graph->prefers_size) return callee->inline_cost <= INLINE_THRESHOLD / 2;
     return callee->inline_cost <= INLINE_THRESHOLD + INLINE_THRESHOLD / (copier->is_for_own_code ? 1 : 4);
 }
 
@@ -63,6 +65,7 @@ static bool is_likely_inlined(const Copier *copier, const FunctionNode *callee) 
 static bool is_worth_a_leap(const Copier *copier, const FunctionNode *callee, uint32_t leaps) {
     if (!copier->is_for_own_code || copier->partition->effort == EFFORT_SIZE || callee->weight > COPY_LIMIT_GENERIC)
         return false;
+    if (copier->planner->graph->prefers_size) return false;
     return callee->is_own ? leaps < 2 : callee->is_generic && leaps < 1;
 }
 

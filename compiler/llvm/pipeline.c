@@ -30,6 +30,7 @@ static const char peeled_passes[] =
     "loop-mssa(licm,loop-rotate,simple-loop-unswitch<trivial>),loop(loop-idiom,indvars,loop-deletion)," COMBINE
     ",simplifycfg";
 static const char lockstep_passes[] = "sroa,early-cse<memssa>," COMBINE ",simplifycfg,dse,loop-mssa(licm)";
+static const char shrinking_passes[] = "thinlto-pre-link<Oz>"; // Too slow for cold code, except with -Os.
 static const char size_passes[] = "elim-avail-extern,function(" COMBINE ",simplifycfg),constmerge,globaldce";
 static const char stack_object_passes[] = "simplifycfg,sroa,early-cse<memssa>," COMBINE;
 
@@ -59,7 +60,9 @@ static bool optimize(Module *module) {
     if (module->effort == EFFORT_SPEED) hide_square_roots(module);
     if (!run_passes(module, NULL, early_passes)) return false;
     data_fold_object_loads(module);
-    if (module->effort == EFFORT_SIZE) return run_passes(module, NULL, size_passes);
+    if (module->effort == EFFORT_SIZE)
+        return (!module->graph->prefers_size || run_passes(module, NULL, shrinking_passes)) &&
+               run_passes(module, NULL, size_passes);
     if (!run_passes(module, NULL, simplifying_passes)) return false;
     restore_square_roots(module);
     return run_own_pass(module, peel_invariant_checks, peeled_passes) &&

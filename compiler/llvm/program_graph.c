@@ -174,6 +174,11 @@ static void find_hot_functions(ProgramGraph *graph, Arena *scratch) {
     EACH (node, hot) (*node)->is_hot = true;
 }
 
+bool graph_honours_hint(const ProgramGraph *graph, const FunctionNode *node) {
+    if (!(node->function->flags & IR_FUNCTION_INLINE_HINT)) return false;
+    return !graph->prefers_size || node->is_busy || node->inline_cost <= INLINE_THRESHOLD / 2;
+}
+
 static void index_definitions(ProgramGraph *graph) {
     for (uint32_t i = 0; i < graph->nodes.count; i++) {
         const IrFunction *function = graph->image->functions.items[i];

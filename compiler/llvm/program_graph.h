@@ -74,6 +74,9 @@ static inline const Definition *graph_definition(const ProgramGraph *graph, cons
     return &graph->definitions[symbol->id];
 }
 
+// Whether the function asks to be inlined, and will be.
+bool graph_honours_hint(const ProgramGraph *graph, const FunctionNode *node);
+
 typedef VEC(FunctionNode *) NodeList;
 
 // Appends, callers first and depth first, what ordinary calls reach from `root` through the nodes that `accepts` takes.
