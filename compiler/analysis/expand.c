@@ -1,11 +1,33 @@
 #include "compiler/analysis/expansion.h"
 
+static bool may_have_lower_bounds(const Expander *expander) {
+    const char *reason;
+    return world_is_open(expander->world) ||
+           world_cause(expander->world, import_helper(expander->importer, HELPER_SET_LOWER_BOUNDS), &reason);
+}
+
+// Each load turns into a leaf.
+static void fold_lower_bounds(const Expander *expander, IrFunction *function) {
+    EACH_BLOCK (block, function) {
+        for (IrValue **link = &block->first; *link;) {
+            IrValue *value = *link;
+            if (!(value->flags & IR_LOWER_BOUND) || may_have_lower_bounds(expander)) {
+                link = &value->next;
+                continue;
+            }
+            *link = value->next;
+            *value = (IrValue){.op = IR_CONSTANT, .type = IR_I32, .id = value->id};
+        }
+    }
+}
+
 void expand_function(const Expander *expander, IrFunction *function) {
     static const ExpansionRules rules = {.virtual_target = expand_virtual_target,
                                          .check_virtual_target = check_virtual_target,
                                          .is_instance = expand_is_instance,
                                          .check_store = expand_check_store,
                                          .guarded_call = expand_guarded_call};
+    fold_lower_bounds(expander, function);
     expansion_run(&(Expansion){.rules = &rules,
                                .expander = expander,
                                .importer = expander->importer,

@@ -118,9 +118,11 @@ Item construct_array(Import *import, Method *constructor, Item *arguments) {
         ir_at(ir_slot(builder, ir_new_slot(builder, count * sizeof(int32_t), sizeof(int32_t))), 0, ALIAS_ANY);
     for (uint32_t i = 0; i < count; i++)
         ir_store(builder, IR_I32, ir_address_plus(list, i * sizeof(int32_t)), item_as(import, arguments[i], IR_I32));
-    Item array = call_helper(
-        import, HELPER_NEW_ARRAY,
-        (Item[]){item_of(import, table_of(import, type)), item_integer(import, IR_I32, count), item_address(list)});
+    Item table = item_of(import, table_of(import, type));
+    Item array = type->kind != TYPE_VECTOR && count == type->rank
+                     ? call_helper(import, HELPER_NEW_ARRAY_FROM_ZERO, (Item[]){table, item_address(list)})
+                     : call_helper(import, HELPER_NEW_ARRAY,
+                                   (Item[]){table, item_integer(import, IR_I32, count), item_address(list)});
     // One dimension from zero makes a vector, whatever was asked for.
     if (type->rank > 1 || type->kind == TYPE_VECTOR)
         array.known = (Knowledge){.type = type, .exact = true, .non_null = true};
@@ -154,8 +156,9 @@ static IrAddress locate_by_indexes(Import *import, Type *type, Item array, const
     if (type->rank == 1) return locate_in_one_dimension(import, type, object, indexes[0]);
     for (uint32_t i = 0; i < type->rank; i++) {
         IrValue *length = load_bound(import, object, i);
-        IrValue *index = ir_binary(builder, IR_SUBTRACT, item_as(import, indexes[i], IR_I32),
-                                   load_bound(import, object, type->rank + i));
+        IrValue *first = load_bound(import, object, type->rank + i);
+        if (first->op == IR_LOAD) first->flags |= IR_LOWER_BOUND;
+        IrValue *index = ir_binary(builder, IR_SUBTRACT, item_as(import, indexes[i], IR_I32), first);
         checked_index(import, item_of(import, index), length);
         position = ir_binary(builder, IR_MULTIPLY, position, ir_convert(builder, IR_I64, length, false));
         position = ir_binary(builder, IR_ADD, position, ir_convert(builder, IR_I64, index, false));

@@ -79,6 +79,7 @@ enum {
     IR_OF_OBJECT = 1 << 11,      // A type test whose operand is not null.
     IR_ENUM_CODE = 1 << 12,      // A load of the element type from some enum's method table.
     IR_CHECKED_TARGET = 1 << 13, // A virtual target that throws at once if the class has no implementation.
+    IR_LOWER_BOUND = 1 << 14,    // A load of a lower bound from an array of two or more dimensions.
 };
 
 enum { IR_MAX_RESULTS = 3 };

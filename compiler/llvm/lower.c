@@ -3,6 +3,7 @@
 
 #include <llvm-c/DebugInfo.h>
 
+#include "compiler/ir/builder.h"
 #include "compiler/llvm/data.h"
 #include "compiler/llvm/debug_info.h"
 #include "compiler/llvm/heat.h"
@@ -31,6 +32,25 @@ static LLVMValueRef lower_parameter(Lowering *lowering, const IrValue *value) {
 
 static LLVMBasicBlockRef target_of(const Lowering *lowering, const IrValue *terminator, uint32_t index) {
     return lowering->blocks[terminator->targets[index]->id];
+}
+
+// With one latch, an `if` that ends a loop's body can become a select. LLVM would make it a loop of its own instead.
+static void give_latch(Lowering *lowering, const IrBlock *header) {
+    LLVMBasicBlockRef latch = lower_distant_block(lowering);
+    LLVMPositionBuilderAtEnd(lowering->builder, latch);
+    LLVMBuildBr(lowering->builder, lowering->blocks[header->id]);
+    lowering->blocks[header->id] = latch;
+}
+
+static bool *find_loop_headers(Lowering *lowering) {
+    bool *is_seen = ARENA_ARRAY(&lowering->scratch, bool, lowering->source->block_count);
+    bool *is_header = ARENA_ARRAY(&lowering->scratch, bool, lowering->source->block_count);
+    EACH_BLOCK (block, lowering->source) {
+        is_seen[block->id] = true;
+        for (uint32_t i = 0; ir_has_targets(block->last) && i < block->last->target_count; i++)
+            is_header[block->last->targets[i]->id] |= is_seen[block->last->targets[i]->id];
+    }
+    return is_header;
 }
 
 static LLVMValueRef lower_branch(Lowering *lowering, const IrValue *value) {
@@ -189,9 +209,11 @@ LLVMBasicBlockRef lower_next_block(Lowering *lowering) {
     return block;
 }
 
-static void lower_block(Lowering *lowering, const IrBlock *block) {
+static void lower_block(Lowering *lowering, const IrBlock *block, bool needs_latch) {
+    LLVMBasicBlockRef start = lowering->blocks[block->id];
+    if (needs_latch) give_latch(lowering, block);
     lowering->region = block->region;
-    LLVMPositionBuilderAtEnd(lowering->builder, lowering->blocks[block->id]);
+    LLVMPositionBuilderAtEnd(lowering->builder, start);
     EACH_INSTRUCTION (value, block) {
         debug_info_enter(lowering, value);
         lowering->values[value->id] = lower_value(lowering, value);
@@ -226,7 +248,8 @@ static void lower_function(Module *module, DebugInfo *debug_info, const IrFuncti
 
     EACH_BLOCK (block, source) lowering.blocks[block->id] = lower_distant_block(&lowering);
     debug_info_begin_function(debug_info, &lowering);
-    EACH_BLOCK (block, source) lower_block(&lowering, block);
+    const bool *is_header = module->effort == EFFORT_SPEED ? find_loop_headers(&lowering) : NULL;
+    EACH_BLOCK (block, source) lower_block(&lowering, block, is_header && is_header[block->id]);
     debug_info_end_function(&lowering);
     arena_release(&lowering.scratch);
 }

@@ -38,6 +38,7 @@ static const char declarations[] =
     "    ptr @cilc_allocate, ptr @cilc_allocate_array, ptr @cilc_write_reference, ptr @cilc_resume,\n"
     "    ptr @cilc_personality, ptr @" NEW_OBJECT ", ptr @" NEW_ARRAY ", ptr @" STORE_REFERENCE "]\n";
 
+// The next block usually follows this one. Fetching it meanwhile spares the wait when it is cleared.
 // A thread can be stopped at any instruction, so the order of the stores matters: they are all volatile.
 #define ALLOCATOR(name, parameters, store_length, slow_call)                                                           \
     "define linkonce_odr hidden ptr @" name "(" parameters ") alwaysinline {\n"                                        \
@@ -48,6 +49,8 @@ static const char declarations[] =
     "  br i1 %fits, label %fast, label %slow, !prof !0\n"                                                              \
     "fast:\n"                                                                                                          \
     "  store volatile ptr %end, ptr @cilc_thread\n"                                                                    \
+    "  %ahead = getelementptr i8, ptr %object, i64 32768\n" \
+    "  call void @llvm.prefetch.p0(ptr %ahead, i32 0, i32 2, i32 1)\n" \
     store_length                                                                                                       \
     "  %header = addrspacecast ptr %table to ptr addrspace(271)\n"                                                     \
     "  store volatile ptr addrspace(271) %header, ptr %object, align 8\n"                                              \

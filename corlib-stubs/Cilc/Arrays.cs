@@ -8,6 +8,8 @@ namespace Cilc;
 [StackTraceHidden]
 public static unsafe class Arrays
 {
+    public static bool s_hasLowerBounds;
+
     // The arguments are lengths, or pairs of a lower bound and a length. For a vector of vectors they are the lengths
     // of as many levels as are to be filled.
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -27,6 +29,9 @@ public static unsafe class Arrays
         return Create(table, lengths, lowerBounds);
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static Array NewFromZero(MethodTable* type, int* lengths) => Create((TypeTable*)type, lengths, null);
+
     // The lower bounds may be null. One dimension that starts at 0 always gives a vector.
     public static Array Create(TypeTable* table, int* lengths, int* lowerBounds)
     {
@@ -38,12 +43,17 @@ public static unsafe class Arrays
 
         Array array = Allocate(table, CountElements(rank, lengths, lowerBounds));
         ref int bounds = ref array.GetMultiDimensionalArrayBounds();
-        for (int i = 0; i < rank; i++)
-        {
-            Unsafe.Add(ref bounds, i) = lengths[i];
-            if (lowerBounds != null) Unsafe.Add(ref bounds, rank + i) = lowerBounds[i];
-        }
+        for (int i = 0; i < rank; i++) Unsafe.Add(ref bounds, i) = lengths[i];
+        if (lowerBounds != null) SetLowerBounds(ref Unsafe.Add(ref bounds, rank), lowerBounds, rank);
         return array;
+    }
+
+    // A program that cannot reach this has no code for lower bounds. Writing a static keeps it from running at build time.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static void SetLowerBounds(ref int bounds, int* lowerBounds, int rank)
+    {
+        for (int i = 0; i < rank; i++) Unsafe.Add(ref bounds, i) = lowerBounds[i];
+        s_hasLowerBounds = true;
     }
 
     private static Array Allocate(TypeTable* table, long length) =>

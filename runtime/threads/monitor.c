@@ -6,7 +6,7 @@
 #include "runtime/threads/mutator.h"
 #include "runtime/threads/sync_word.h"
 
-enum { SPINS = 32 };
+enum { SPINS = 32, CONTENDED_SPINS = 10, SHORTEST_WAIT = 4, LONGEST_WAIT = 32 };
 
 typedef struct Sleeper {
     TAILQ_ENTRY(Sleeper) link;
@@ -82,11 +82,13 @@ static void disown(SyncEntry *entry) {
     signal_queue(entry, &entry->contenders, false);
 }
 
+// The waits are long, so that the owner can take the monitor many times while it has the cache line.
 static WaitResult contend(SyncEntry *entry, Instant deadline, bool interruptible) {
     for (bool slept = false;; slept = true) {
-        for (uint32_t attempts = 0; attempts < SPINS; attempts++) {
+        for (uint32_t attempts = 0; attempts < CONTENDED_SPINS; attempts++) {
             if (try_own(entry)) return WAIT_SIGNALLED;
-            for (uint32_t i = 0; i <= attempts / 8; i++) cilc_back_off(attempts);
+            for (uint32_t i = 0; i < (uint32_t)SHORTEST_WAIT << attempts && i < LONGEST_WAIT; i++)
+                cilc_back_off(attempts);
         }
         if (!slept) __atomic_add_fetch(&contention_count, 1, __ATOMIC_RELAXED);
 
