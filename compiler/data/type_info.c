@@ -1,7 +1,7 @@
 // What a program knows of its types and assemblies without metadata: names, arguments and enum members.
 #include <stddef.h>
-#include <stdlib.h>
 
+#include "compiler/data/enum_order.h"
 #include "compiler/data/writer.h"
 #include "compiler/import/table_facts.h"
 #include "metadata/reader/image.h"
@@ -32,28 +32,16 @@ const Symbol *write_assembly(ImageWriter *writer, Assembly *assembly) {
     return symbol;
 }
 
-typedef struct {
-    uint64_t value;
-    uint32_t order;
-    const char *name;
-} EnumMember;
-
-static int compare_members(const void *left, const void *right) {
-    const EnumMember *a = left, *b = right;
-    if (a->value != b->value) return a->value < b->value ? -1 : 1;
-    return a->order < b->order ? -1 : 1;
-}
-
 static const Symbol *write_enum_members(ImageWriter *writer, Type *type, uint32_t *count) {
     uint64_t mask = UINT64_MAX >> (64 - 8 * type_size(type_underlying(type))), value;
-    VEC(EnumMember) members = {0};
+    VEC(CilcEnumMember) members = {0};
     FieldList fields = type_fields(type);
     EACH (field, fields)
         if (((*field)->flags & FIELD_LITERAL) && field_integer_constant(*field, &value))
-            VEC_PUSH(writer->arena, members, (EnumMember){value & mask, members.count, (*field)->name});
+            VEC_PUSH(writer->arena, members, (CilcEnumMember){value & mask, (*field)->name});
     *count = members.count;
     if (!members.count) return NULL;
-    qsort(members.items, members.count, sizeof *members.items, compare_members);
+    enum_members_sort(members.items, members.count);
     Data data = new_data(writer, name_part(writer, NULL, "members:%s", type_unique_name(type)), DATA_CONSTANT,
                          members.count * sizeof(CilcEnumMember));
     for (uint32_t i = 0; i < members.count; i++) {

@@ -189,7 +189,8 @@ static void build_synchronized(Import *import) {
 static bool build_from_call(Import *import, Method *method) {
     Item *arguments = own_arguments(import), result;
     bool is_invoke = type_is_delegate(method->owner) && strcmp(method->name, "Invoke") == 0;
-    if (is_invoke || overlay_extern(import, method))
+    bool is_accessor = method->array_method && method->array_method != ARRAY_CONSTRUCTOR;
+    if (is_invoke || is_accessor || overlay_extern(import, method))
         result = call_method(import, method, arguments);
     else if (!call_intrinsic(import, method, arguments, &result))
         return false;

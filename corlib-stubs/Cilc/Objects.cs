@@ -35,7 +35,7 @@ public static unsafe class Objects
         if (type.GetNativeTypeHandle().IsTypeDesc || type.IsArray || type.IsDelegate() || type == typeof(void) ||
             type.ContainsGenericParameters)
         {
-            return new ArgumentException(SR.Arg_TypeNotSupported);
+            return new ArgumentException(SR.NotSupported_Type);
         }
         if (type.IsInterface) return new MemberAccessException("Cannot create an instance of an interface.");
         if (type.IsAbstract) return new MemberAccessException("Cannot create an abstract class.");

@@ -76,7 +76,8 @@ public sealed unsafe class LoadContext(nint ownerHandle)
     {
         fixed (byte* text = CText.Encode(name.Name ?? ""))
         {
-            if (!cilc_is_left_out(text)) return new FileNotFoundException(null, name.FullName);
+            if (!cilc_is_left_out(text)) return new FileNotFoundException(null, AssemblyNameFormatter.ComputeDisplayName(
+                name.Name!, name.Version, name.CultureName ?? "", name.GetPublicKeyToken() ?? [], name.Flags, name.ContentType));
         }
         return new FileNotFoundException(
             "Could not load file or assembly '" + name.FullName + "'. The system cannot find the file specified. " +

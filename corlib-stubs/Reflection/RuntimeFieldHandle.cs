@@ -61,7 +61,10 @@ public static unsafe class RuntimeFieldHandlePatch
         RtFieldInfo field, object? target, object? value, RuntimeType type, RuntimeType owner, ref bool isInitialized)
     {
         if (!isInitialized) isInitialized = Initialize(field);
-        if (isInitialized && field.IsStatic && field.IsInitOnly) FieldAccessor.ThrowHelperFieldAccessException(field);
+        if (isInitialized && field.IsStatic && field.IsInitOnly)
+        {
+            throw new FieldAccessException(SR.Format(SR.RFLCT_CannotSetInitonlyStaticField, field.Name, (owner.IsGenericType ? owner.GetGenericTypeDefinition() : owner).FullName));
+        }
         Values.Store(type, ref GetFieldDataReference(target, field), value);
     }
 

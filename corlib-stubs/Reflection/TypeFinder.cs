@@ -20,7 +20,7 @@ public static unsafe class TypeFinder
             fullName = Spelling(assembly, MetadataTokenType.TypeDef, fullName) ??
                        Spelling(assembly, MetadataTokenType.ExportedType, fullName) ?? fullName;
         }
-        return fullName == "<Module>" ? null : Find(assembly, null, fullName);
+        return Find(assembly, null, fullName);
     }
 
     public static RuntimeType? Nested(RuntimeType enclosing, string fullName, bool ignoreCase)

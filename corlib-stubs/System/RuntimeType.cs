@@ -76,7 +76,7 @@ public static unsafe class RuntimeTypePatch
 [Patch(typeof(RuntimeType.RuntimeTypeCache))]
 public static unsafe class RuntimeTypeCachePatch
 {
-    private const int GlobalTypeToken = 0x02000001;
+    public const int GlobalTypeToken = 0x02000001;
 
     // The generic cache is composite from the start, so an enum's members are always in the same place.
     [Target(".ctor")]

@@ -57,7 +57,7 @@ public static unsafe class RuntimeTypeHandlePatch
         TypeTable.Of(type)->IsVariable || TypeTable.Of(type)->Core.ContainsGenericVariables;
 
     [MetadataTier]
-    public static bool CanCastTo(RuntimeType type, RuntimeType target) => TypeTable.Of(type)->IsVariable
+    public static bool CanCastTo(RuntimeType type, RuntimeType target) => ContainsGenericVariables(type)
         ? cilc_reflect_converts_by_constraints(TypeTable.Of(type), TypeTable.Of(target))
         : Casts.CanAssign(TypeTable.Of(type), TypeTable.Of(target));
 

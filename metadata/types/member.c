@@ -106,6 +106,8 @@ static Method *new_array_method(Type *array, ArrayMethod kind, const char *name,
     Signature signature = {.has_this = true, .result = result, .parameters = {parameters, indexes + (value != NULL)}};
     Method *method = new_method((Method){
         .owner = array, .name = name, .flags = METHOD_PUBLIC, .impl_flags = METHOD_IMPL_RUNTIME, .array_method = kind});
+    enum { RUNTIME_SPECIAL_NAME = 0x1000 };
+    if (kind == ARRAY_CONSTRUCTOR) method->flags |= RUNTIME_SPECIAL_NAME;
     method->state->defect = array->state->defect;
     method->state->declared = KEEP(system, signature);
     return method;

@@ -18,6 +18,10 @@ TableRef cilc_reflect_load_type(Type *type) {
     return type_load(type, cilc_reflect_new_failure()) ? cilc_table_of_type(type) : NULL;
 }
 
+Type *cilc_reflect_parent(TableRef table) {
+    return type_parent(cilc_type_of_table(table));
+}
+
 // CoreLib adds a vector's generic interfaces itself.
 TypeList cilc_reflect_interfaces(TableRef table) {
     Type *type = cilc_type_of_table(table);
