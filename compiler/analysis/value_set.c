@@ -81,6 +81,7 @@ ValueSet value_set_compute(const IrValue *instruction, const ValueSet *operands)
     switch (op) {
     case IR_SELECT: return choose(operands);
     case IR_CONVERT: return convert(instruction, &operands[0]);
+    case IR_REINTERPRET: return operands[0];
     case IR_NARROW: return value_set_narrow(instruction->memory_type, operands[0]);
     default: return ANY_VALUE;
     }
