@@ -69,7 +69,6 @@ static void in_child_of_fork(void) {
 }
 
 static void start(void) {
-    __builtin_cpu_init(); // The caller may be a constructor that runs before libgcc's.
     uint64_t level = cilc_processor_level();
     if (level < cilc_program.cpu_level)
         cilc_fatal("A library was compiled by cilc for x86-64-v%d processors, and this one is x86-64-v%d.",

@@ -89,7 +89,8 @@ static IrFunction *finish_function(void *context, const Symbol *symbol) {
     if (compilation->options.profile) profile_annotate(compilation->options.profile, function);
     if (compilation->options.ir_dump) dump_function(compilation, function);
     if (compilation->options.generates_profile) instrument_function(&compilation->instrumenter, function);
-    if (compilation->options.optimize && symbol->kind == SYMBOL_METHOD) peel_loops(function, &compilation->arena);
+    bool may_grow = compilation->options.optimize && !compilation->options.prefers_size;
+    if (may_grow && symbol->kind == SYMBOL_METHOD) peel_loops(function, &compilation->arena);
     expand_function(&(Expander){&compilation->arena, compilation->world, compilation->importer, compilation->symbols,
                                 compilation->options.optimize},
                     function);

@@ -97,6 +97,7 @@ static bool analyse(Build *build) {
         .settings = build->program.settings,
         .cpu_level = build->options->cpu_level,
         .optimize = build->options->optimize,
+        .prefers_size = build->options->prefers_size,
         .debug = build->options->debug,
         .reflection = application_reflection(&build->application),
         .generates_profile = build->options->generates_profile,

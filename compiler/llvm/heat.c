@@ -8,6 +8,9 @@ static const uint32_t cutoffs[CUTOFF_COUNT] = {990000, 999000, 999999};
 // A function that looked cold, but has a count this high, gets the full optimiser after all.
 enum { WARM_COUNT = 1000 };
 
+// With -Os, in IR instructions.
+enum { LARGEST_HOT_LOOP = 200 };
+
 static int descending(const void *first, const void *second) {
     uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
     return (a < b) - (a > b);
@@ -53,7 +56,7 @@ static bool is_hot(const FunctionNode *node) {
 
 void heat_prefer_size(ProgramGraph *graph) {
     graph->prefers_size = true;
-    EACH (node, graph->nodes) node->is_hot &= node->is_own || node->repeats;
+    EACH (node, graph->nodes) node->is_hot &= node->is_own || (node->repeats && node->weight <= LARGEST_HOT_LOOP);
 }
 
 // What a new or edited method calls may run now, though it never ran before.

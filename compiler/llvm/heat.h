@@ -2,7 +2,7 @@
 #pragma once
 #include "compiler/llvm/module.h"
 
-// For -Os: of the framework's hot code, only loops stay hot.
+// For -Os: of the framework's hot code, only short functions that loop stay hot.
 void heat_prefer_size(ProgramGraph *graph);
 
 // Summarises the counts, and revises which functions are hot. Without a profile it does nothing.
