@@ -380,6 +380,8 @@ static void visit_instruction(void *context, const IrValue *value) {
         else
             reach(world, operand->symbol, "refers to");
     }
+    if (world->is_open && (value->op == IR_CALL || value->op == IR_VIRTUAL_TARGET))
+        roots_note_call(world->roots, value);
     switch (value->op) {
     case IR_ALLOCATE:
     case IR_ALLOCATE_ARRAY: construct(world, value->operands[0]->symbol->type); break;
@@ -617,6 +619,14 @@ bool world_is_open(const World *world) {
 bool world_is_spare(const World *world, const Symbol *symbol) {
     const Edge *edge = map_get(&world->edges, MAP_KEY(symbol, 0));
     return edge && edge->is_spare;
+}
+
+bool world_is_only_called(const World *world, const Symbol *function) {
+    return !assumptions_saw_exposure(world->assumptions, function);
+}
+
+DynamicCalls world_dynamic_calls(const World *world) {
+    return world->is_open ? roots_dynamic_calls(world->roots) : (DynamicCalls){0};
 }
 
 ReachedSymbols world_reached(const World *world) {

@@ -21,6 +21,11 @@ bool world_is_open(const World *world);
 // Whether only a root that is unlikely to be used leads to it.
 bool world_is_spare(const World *world, const Symbol *symbol);
 
+// Whether compiled code and data use it for nothing but direct calls.
+bool world_is_only_called(const World *world, const Symbol *function);
+
+DynamicCalls world_dynamic_calls(const World *world);
+
 typedef struct {
     const Symbol *const *items;
     uint32_t count;

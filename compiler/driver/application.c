@@ -1,5 +1,6 @@
 #include "compiler/driver/application.h"
 
+#include "compiler/driver/diagnostic.h"
 #include "compiler/driver/path.h"
 #include "compiler/driver/root_files.h"
 
@@ -33,8 +34,8 @@ static void open_listed(Application *application, RootOptions *roots) {
 static bool open_named(Application *application, RootOptions *roots, Failure *failure) {
     Program *program = application->program;
     EACH (name, application->options->root_assemblies) {
-        Assembly *assembly = assembly_load(program->types, *name, failure);
-        if (!assembly) return false;
+        Assembly *assembly = assembly_load(program->types, *name, &(Failure){0});
+        if (!assembly) report_warning(WARNING_NO_ASSEMBLY, "there is no assembly '%s' to root; check the name", *name);
         add_assembly(application, roots, assembly, true);
     }
     EACH (name, application->options->embedded_assemblies) {

@@ -25,6 +25,8 @@ typedef enum {
     ERROR_ARCHITECTURE = 19,
     ERROR_NO_MATCH = 20,
     WARNING_NO_LINES = 21,
+    WARNING_MAY_NEED_JIT = 30,
+    WARNING_NO_ASSEMBLY = 31,
 } ErrorCode;
 
 // The message names the cause, then the mend after a semicolon. Always false, for `return report(...)`.

@@ -54,10 +54,23 @@ static void list_symbol(Directory *directory, const Symbol *symbol, const Symbol
     VEC_PUSH(directory->arena, directory->entries, entry);
 }
 
+// Listing a function keeps it even if every call to it is inlined. The JIT can compile a tiny one for itself.
+static bool is_worth_listing(const ImageSources *sources, const IrFunction *function) {
+    enum { TINY = 40 };
+    if (!importer_has_jit(sources->program) || !world_is_only_called(sources->world, function->symbol)) return true;
+    uint32_t size = 0;
+    EACH_BLOCK (block, function) {
+        EACH_INSTRUCTION (value, block)
+            if (++size > TINY || ir_is_vector(value->type)) return true;
+    }
+    return false;
+}
+
 // A filter reads the frame of the code that it was compiled with.
 static void list_functions(Directory *directory) {
     EACH (function, directory->builder->writer.image.functions)
-        if ((*function)->symbol->kind != SYMBOL_FILTER && !((*function)->flags & IR_FUNCTION_DEFERRED))
+        if ((*function)->symbol->kind != SYMBOL_FILTER && !((*function)->flags & IR_FUNCTION_DEFERRED) &&
+            is_worth_listing(&directory->builder->sources, *function))
             list_symbol(directory, (*function)->symbol, (*function)->symbol);
 }
 

@@ -51,11 +51,13 @@ public static unsafe class AssemblyLoadContextPatch
 }
 
 [Patch(typeof(RuntimeAssembly))]
-public static class RuntimeAssemblyLoadingPatch
+public static unsafe class RuntimeAssemblyLoadingPatch
 {
-    // An embedded assembly has no file, as in a single-file app.
+    // An embedded assembly has no file. Programs mostly ask in order to find their own folder, so it gets a name there.
     [Target("get_Location")]
-    public static string GetLocation(RuntimeAssembly self) => (Intrinsics.HasMetadata ? PlugIn.Of(self)?.Path : null) ?? "";
+    public static string GetLocation(RuntimeAssembly self) => Intrinsics.HasMetadata && PlugIn.Of(self) is { } plugIn ? plugIn.Path ?? ""
+        : self.IsDynamic ? ""
+        : AppContext.BaseDirectory + CText.Decode(((AssemblyIdentity*)self.m_assembly)->ModuleName);
 
     [Target("get_IsCollectible")]
     public static bool IsCollectible(RuntimeAssembly self) => Intrinsics.HasMetadata && PlugIn.Of(self) is { Context.IsCollectible: true };
