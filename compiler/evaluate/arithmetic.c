@@ -9,26 +9,13 @@ int64_t as_number(Evaluation *evaluation, Value value) {
     return value.bits;
 }
 
-typedef union {
-    int64_t bits;
-    float single;
-    double real;
-} Real;
-
 static double as_real(Evaluation *evaluation, IrType type, Value value) {
-    Real pun = {.bits = as_number(evaluation, value)};
-    return type == IR_F32 ? pun.single : pun.real;
+    return ir_real_of(type, as_number(evaluation, value));
 }
 
-// A double has room for any one operation on floats, so rounding twice gives what rounding once would.
 static Value real(Evaluation *evaluation, IrType type, double value) {
     if (isnan(value)) give_up(evaluation, "computes a NaN, whose bits depend on the instructions");
-    Real pun = {.bits = 0};
-    if (type == IR_F32)
-        pun.single = (float)value;
-    else
-        pun.real = value;
-    return number(pun.bits);
+    return number(ir_real_bits(type, value));
 }
 
 static Value compute_real(Evaluation *evaluation, const IrValue *instruction, const Value *operands) {

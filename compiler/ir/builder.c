@@ -171,8 +171,9 @@ IrValue *ir_binary(IrBuilder *builder, IrOp op, IrValue *left, IrValue *right) {
         if (!simple && commutes) simple = simplify_binary(op, right, left);
         if (simple) return simple;
     } else if (ir_is_float(left->type) && left->op == IR_CONSTANT && right->op == IR_CONSTANT) {
-        int64_t invalid = ir_fold_invalid(op, left->type, left->integer, right->integer);
-        if (invalid) return ir_constant(builder, left->type, invalid);
+        int64_t folded;
+        if (ir_fold_real(op, left->type, left->integer, right->integer, &folded))
+            return ir_constant(builder, left->type, folded);
     }
     return ir_emit(builder, op, left->type, IR_LIST(left, right));
 }

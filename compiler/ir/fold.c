@@ -39,24 +39,40 @@ bool ir_fold_binary(IrOp op, IrType type, int64_t left, int64_t right, int64_t *
     return true;
 }
 
-static double real_of(IrType type, int64_t bits) {
-    union {
-        int64_t bits;
-        float single;
-        double real;
-    } pun = {.bits = bits};
+typedef union {
+    int64_t bits;
+    float single;
+    double real;
+} Real;
+
+double ir_real_of(IrType type, int64_t bits) {
+    Real pun = {.bits = bits};
     return type == IR_F32 ? pun.single : pun.real;
 }
 
-int64_t ir_fold_invalid(IrOp op, IrType type, int64_t left, int64_t right) {
-    double a = real_of(type, left), b = real_of(type, right);
+// A double has room for any one operation on floats, so rounding twice gives what rounding once would.
+int64_t ir_real_bits(IrType type, double value) {
+    if (isnan(value)) return type == IR_F32 ? 0xFFC00000 : (int64_t)0xFFF8000000000000U;
+    Real pun = {.bits = 0};
+    if (type == IR_F32)
+        pun.single = (float)value;
+    else
+        pun.real = value;
+    return pun.bits;
+}
+
+bool ir_fold_real(IrOp op, IrType type, int64_t left, int64_t right, int64_t *bits) {
+    double a = ir_real_of(type, left), b = ir_real_of(type, right);
+    if (isnan(a) || isnan(b) ||
+        (op != IR_ADD && op != IR_SUBTRACT && op != IR_MULTIPLY && op != IR_DIVIDE && op != IR_REMAINDER))
+        return false;
     double result = op == IR_ADD        ? a + b
                     : op == IR_SUBTRACT ? a - b
                     : op == IR_MULTIPLY ? a * b
                     : op == IR_DIVIDE   ? a / b
                                         : fmod(a, b);
-    if (!isnan(result) || isnan(a) || isnan(b)) return 0;
-    return type == IR_F32 ? 0xFFC00000 : (int64_t)0xFFF8000000000000U;
+    *bits = ir_real_bits(type, result);
+    return true;
 }
 
 // Sign extension keeps the unsigned order too, so the width does not matter.
