@@ -3,6 +3,7 @@
 
 #include "compiler/image/image_builder.h"
 #include "compiler/import/table_facts.h"
+#include "compiler/ir/lanes.h"
 #include "metadata/types/survey.h"
 #include "runtime/abi/metadata.h"
 
