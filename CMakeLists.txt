@@ -47,7 +47,7 @@ cilc_add_library(cilc_metadata metadata)
 target_link_libraries(cilc_metadata PUBLIC Threads::Threads PkgConfig::ZLIB)
 
 # Free of LLVM, so that compiled programs can link it.
-cilc_add_library(cilc_import compiler/ir compiler/import compiler/data)
+cilc_add_library(cilc_import compiler/ir compiler/import compiler/data compiler/jit)
 target_link_libraries(cilc_import PUBLIC cilc_metadata m)
 
 cilc_add_library(cilc_compiler compiler/evaluate compiler/analysis compiler/image compiler/llvm compiler/trace

@@ -7,6 +7,7 @@
 #include "compiler/analysis/expand.h"
 #include "compiler/analysis/peel.h"
 #include "compiler/image/build_image.h"
+#include "compiler/import/hardware_intrinsics.h"
 #include "compiler/import/overlay.h"
 #include "compiler/ir/print.h"
 #include "compiler/ir/verify.h"
@@ -72,13 +73,18 @@ static bool forces_jit(const Compilation *compilation) {
     return compilation->options.reflection.allows_jit && getenv("CILC_FORCE_JIT");
 }
 
-// A deferred function cannot stand for a body that allows a null `this`. That is only hidden from the JIT.
+// A function that is only marked as deferred is hidden from the JIT, which makes its own copy. That is all that can be
+// done for a body that allows a null `this`.
 static IrFunction *function_of(Compilation *compilation, const Symbol *symbol) {
     IrFunction *function = import_function(compilation->importer, symbol);
-    if (!forces_jit(compilation) || symbol->kind != SYMBOL_METHOD || symbol->method->owner->assembly->is_framework)
-        return function;
-    function->flags |= IR_FUNCTION_DEFERRED;
-    return symbol->index ? function : import_deferred(compilation->importer, symbol, &compilation->arena);
+    if (!forces_jit(compilation) || symbol->kind != SYMBOL_METHOD) return function;
+    const Assembly *assembly = symbol->method->owner->assembly;
+    if (!assembly->is_framework && !symbol->index)
+        return import_deferred(compilation->importer, symbol, &compilation->arena);
+    bool hides_library = strcmp(getenv("CILC_FORCE_JIT"), "library") == 0 && assembly != compilation->options.overlay &&
+                         !strstr(symbol->name, X86_NAME_SPACE);
+    if (!assembly->is_framework || hides_library) function->flags |= IR_FUNCTION_DEFERRED;
+    return function;
 }
 
 // What happens to each function that ends up in the program.

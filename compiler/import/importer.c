@@ -13,6 +13,7 @@
 
 enum {
     MAX_NESTING = 48,
+    MAX_NESTING_AT_RUN_TIME = 8, // On whatever is left of the calling thread's stack.
     // Recursion that branches makes too many instantiations long before it makes deep ones.
     DEEP_INSTANTIATION = 6,
     MAX_DEEP_INSTANCES = 1024,
@@ -402,5 +403,6 @@ const IrFunction *import_early(Import *import, const Symbol *symbol) {
         return NULL;
     void *cached = map_get(&importer->functions, MAP_KEY(symbol, 0));
     if (cached) return cached == importer ? NULL : cached;
-    return importer->nesting < MAX_NESTING ? import_function(importer, symbol) : NULL;
+    uint32_t limit = importer->options.is_at_run_time ? MAX_NESTING_AT_RUN_TIME : MAX_NESTING;
+    return importer->nesting < limit ? import_function(importer, symbol) : NULL;
 }

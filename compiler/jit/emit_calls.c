@@ -23,8 +23,9 @@ static void pass_arguments(Emitter *emitter, const Call *call, bool is_indirect)
         const IrValue *argument = origin->operands[i];
         moves[count++] = (Move){argument->type, next_argument(&cursor, argument->type), place_of(emitter, argument)};
     }
-    if (is_indirect) moves[count++] = (Move){IR_PTR, in_register(RAX), place_of(emitter, call->callee)};
+    if (is_indirect) moves[count++] = (Move){IR_PTR, in_register(R11), place_of(emitter, call->callee)};
     emit_moves(emitter, moves, count);
+    if (origin->op == IR_CALL && origin->signature->is_variadic) x86_load_constant(emitter->code, RAX, cursor.floats);
 }
 
 static void transfer(Emitter *emitter, Call call) {
@@ -42,7 +43,7 @@ static void transfer(Emitter *emitter, Call call) {
     if (cell) x86_load_constant(code, R11, (uintptr_t)cell);
     if (cell || is_indirect)
         x86_emit(code, X86_INDIRECT, 4, call.is_tail ? EXTENSION_JUMP : EXTENSION_CALL,
-                 cell ? in_memory(R11, 0) : in_register(RAX));
+                 cell ? in_memory(R11, 0) : in_register(R11));
     else
         (call.is_tail ? x86_jump_address : x86_call_address)(code, call.address);
     if (!call.is_tail) note_call(emitter, call.origin->il_offset);

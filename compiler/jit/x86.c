@@ -162,8 +162,8 @@ static void transfer(Assembler *code, uintptr_t address, uint8_t opcode, int ext
         put(code, opcode);
         put_distance(code, address, 0);
     } else {
-        x86_load_constant(code, RAX, address);
-        x86_emit(code, X86_INDIRECT, 4, extension, in_register(RAX));
+        x86_load_constant(code, R11, address);
+        x86_emit(code, X86_INDIRECT, 4, extension, in_register(R11));
     }
 }
 

@@ -144,7 +144,7 @@ void x86_distance(Assembler *code, const Label *label, uint32_t from);
 uint32_t x86_skip(Assembler *code, Condition condition);
 void x86_land(Assembler *code, uint32_t skip);
 
-// Both may overwrite rax.
+// Both may overwrite r11.
 void x86_call_address(Assembler *code, uintptr_t address);
 void x86_jump_address(Assembler *code, uintptr_t address);
 

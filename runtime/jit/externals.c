@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "runtime/abi/calls.h"
+#include "runtime/callbacks.h"
 #include "runtime/jit/rules.h"
 
 void cilc_tail_call(CilcTailCall *call);
@@ -16,7 +17,7 @@ static const struct {
     void (*address)(void);
 } externals[] = {
     FUNCTION(cilc_allocate), FUNCTION(cilc_can_cast), FUNCTION(cilc_resolve_dispatch), FUNCTION(cilc_jit_check_target),
-    FUNCTION(cilc_move_references), FUNCTION(cilc_clear_references), FUNCTION(cilc_tail_call),
+    FUNCTION(cilc_move_references), FUNCTION(cilc_clear_references), FUNCTION(cilc_tail_call), FUNCTION(cilc_current_callback),
     FUNCTION(cilc_enter_native), FUNCTION(cilc_leave_native), FUNCTION(cilc_enter_managed), FUNCTION(cilc_leave_managed),
     LIBM(acos), LIBM(acosh), LIBM(asin), LIBM(asinh), LIBM(atan), LIBM(atanh), LIBM(atan2), LIBM(cbrt), LIBM(cos),
     LIBM(cosh), LIBM(exp), LIBM(log), LIBM(log2), LIBM(log10), LIBM(pow), LIBM(sin), LIBM(sinh), LIBM(tan), LIBM(tanh),
