@@ -119,8 +119,6 @@ static int compare_places(const void *left, const void *right) {
 static SymbolOwner owner_of(const SizedSymbol *symbol, Arena *arena) {
     SymbolOwner owner;
     if (symbol_owner(symbol->name, &owner, arena)) return owner;
-    if (strcmp(symbol->name, "cilc_trace_table") == 0)
-        return (SymbolOwner){.assembly = "(shared data)", .name_space = "stack-trace table"};
     return (SymbolOwner){.assembly = "(native code)", .name_space = symbol->name};
 }
 

@@ -6,12 +6,18 @@
 
 #include "metadata/support/vec.h"
 
-// The kinds of symbol that belong to no type.
+// How the names of symbols that belong to no type begin.
 static const struct {
-    const char *kind, *title;
-} shared_kinds[] = {
-    {"string", "string literals"},  {"text", "names and other text"}, {"assembly", "assembly records"},
-    {"program", "program records"}, {"native", "native call thunks"},
+    const char *prefix, *title;
+} shared_parts[] = {
+    {"string:", "string literals"},
+    {"text:", "names and other text"},
+    {"assembly:", "assembly records"},
+    {"program:", "program records"},
+    {"native:", "native call thunks"},
+    {"cilc_trace_table", "stack-trace table"},
+    {"cilc_metadata", "assemblies embedded for reflection"},
+    {"cilc_addresses", "addresses for reflection"},
 };
 
 static char *slice(const char *start, const char *end, Arena *arena) {
@@ -67,11 +73,10 @@ static const char *member_name(const char *after_type, Arena *arena) {
     return slice(name, has_arity ? arity : end, arena);
 }
 
-static bool find_shared(const char *name, size_t length, SymbolOwner *owner) {
-    for (size_t i = 0; i < COUNT_OF(shared_kinds); i++) {
-        if (strlen(shared_kinds[i].kind) + 1 != length || strncmp(name, shared_kinds[i].kind, length - 1) != 0)
-            continue;
-        *owner = (SymbolOwner){.assembly = "(shared data)", .name_space = shared_kinds[i].title};
+static bool find_shared(const char *name, SymbolOwner *owner) {
+    for (size_t i = 0; i < COUNT_OF(shared_parts); i++) {
+        if (strncmp(name, shared_parts[i].prefix, strlen(shared_parts[i].prefix)) != 0) continue;
+        *owner = (SymbolOwner){.assembly = "(shared data)", .name_space = shared_parts[i].title};
         return true;
     }
     return false;
@@ -79,9 +84,9 @@ static bool find_shared(const char *name, size_t length, SymbolOwner *owner) {
 
 bool symbol_owner(const char *name, SymbolOwner *owner, Arena *arena) {
     name = unescape(name, arena);
+    if (find_shared(name, owner)) return true;
     size_t length = kind_length(name);
     if (!length && !strstr(name, "::") && !strchr(name, '~')) return false;
-    if (find_shared(name, length, owner)) return true;
     for (; length; length = kind_length(name)) name += length;
     *owner = (SymbolOwner){.assembly = "System.Private.CoreLib"};
     const char *close = *name == '[' ? strchr(name, ']') : NULL;

@@ -19,7 +19,6 @@ static LLVMMetadataRef create_file(DebugInfo *info, const char *path) {
 
 // Debuggers have no support for C#. As C++, it has references, and fields are found through `this`.
 static DebugInfo begin_unit(Module *module, const char *producer) {
-    enum { DWARF_VERSION = 5 };
     DebugInfo info = {.types = {.module = module, .builder = LLVMCreateDIBuilder(module->llvm)}};
     info.file = create_file(&info, "IL");
     bool is_full = module->graph->image->has_debug_info;
@@ -31,7 +30,8 @@ static DebugInfo begin_unit(Module *module, const char *producer) {
         is_full ? LLVMDWARFEmissionFull : LLVMDWARFEmissionLineTablesOnly, 0, false, for_profiling, "", 0, "", 0);
     info.function_type = LLVMDIBuilderCreateSubroutineType(info.types.builder, info.file, NULL, 0, LLVMDIFlagZero);
     add_module_flag(module, "Debug Info Version", LLVMDebugMetadataVersion());
-    add_module_flag(module, "Dwarf Version", DWARF_VERSION);
+    // Version 5 is smaller, but binutils 2.40, and so perf, takes its first source file for the unit's own.
+    add_module_flag(module, "Dwarf Version", is_full ? 4 : 5);
     return info;
 }
 

@@ -47,6 +47,8 @@ test_debug_file_is_linked_to_its_program() {
     expect_output 0 awk '/\.debug_/ { n++ } END { print n + 0 }' sections
     expect_output "$(readelf -n "$program" | grep 'Build ID')" grep 'Build ID' <(readelf -n "$program.dbg")
     expect_output "$(readelf -lW "$program")" readelf -lW "$program.dbg"
+    nm "$program" | sed -n 's/ . .debugged.Shop.Book::Price(Int32)$//p' | addr2line -f -e "$program.dbg" >said
+    expect_said <<<$'Shop.Book.Price\n/source/debugged.cs:'
 
     compile debugged.dll -o plain
     expect_output "$(./plain)" "$program"

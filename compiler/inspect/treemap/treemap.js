@@ -64,7 +64,7 @@ function element(tag, className, ...children) {
 function partButton(className, part) {
     const button = element("button", part.children ? className : `${className} leaf`);
     button.style.setProperty("--hue", String(part.hue));
-    button.style.setProperty("--colour", part.name.startsWith("(") ? "6%" : "58%");
+    button.style.setProperty("--colour", part.name.startsWith("(") ? "6%" : "46%");
     button.setAttribute("aria-label", `${part.name}, ${formatSize(part.size)}`);
     button.tabIndex = -1;
     partOf.set(button, part);
@@ -128,14 +128,14 @@ function tile(part, box) {
     const inside = {x: INSET, y: TITLE_HEIGHT, width: box.width - 4 - 2 * INSET,
                     height: box.height - 4 - TITLE_HEIGHT - INSET};
     const hasParts = part.children && inside.width > 60 && inside.height > 26;
-    if (box.width > 44 && box.height > TITLE_HEIGHT) {
-        const isStacked = !hasParts && box.height > 48, hasSize = isStacked ? box.width > 76 : box.width > 170;
+    if (box.width > 62 && box.height > TITLE_HEIGHT) {
+        const isStacked = !hasParts && box.height > 48, hasSize = isStacked ? box.width > 76 : box.width > 200;
         const name = shorten(part.name, (box.width - (hasSize && !isStacked ? 90 : 18)) / 8.5);
         button.append(element("span", isStacked ? "title stacked" : "title", element("span", "", name),
                               element("span", "", hasSize ? formatSize(part.size) : "")));
     }
     for (const [child, area] of hasParts ? squarify(part, inside) : []) {
-        const hasName = area.width > 40 && area.height > 22;
+        const hasName = area.width > 52 && area.height > 22;
         const inner = place(element("span", "part", ...(hasName ? [shorten(child.name, (area.width - 10) / 6.5)] : [])), area);
         partOf.set(inner, child);
         button.append(inner);
