@@ -201,6 +201,10 @@ const World *compilation_world(const Compilation *compilation) {
     return compilation->world;
 }
 
+DynamicCalls compilation_dynamic_calls(const Compilation *compilation) {
+    return world_dynamic_calls(compilation->world);
+}
+
 void compilation_destroy(Compilation *compilation) {
     forget_analysis(compilation);
     symbol_table_destroy(compilation->symbols);

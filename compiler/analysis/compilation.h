@@ -41,6 +41,7 @@ typedef struct Compilation Compilation;
 Compilation *compilation_run(const CompilationOptions *options, Failure *failure);
 const ProgramImage *compilation_image(const Compilation *compilation);
 const struct World *compilation_world(const Compilation *compilation);
+DynamicCalls compilation_dynamic_calls(const Compilation *compilation);
 void compilation_destroy(Compilation *compilation);
 
 // Fails, by name, if a patch of the overlay has no target in the framework.

@@ -3,6 +3,8 @@
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/path.h"
 #include "compiler/driver/root_files.h"
+#include "metadata/types/names.h"
+#include "metadata/types/source.h"
 
 static void add_assembly(Application *application, RootOptions *roots, Assembly *assembly, bool is_own) {
     if (!assembly) return;
@@ -71,4 +73,18 @@ ReflectionOptions application_reflection(Application *application) {
         .allows_jit = !application->options->forbids_jit,
         .find_roots = find_roots,
         .context = application};
+}
+
+void application_warn_of_dynamic_code(const Compilation *compilation) {
+    Arena scratch = {0};
+    DynamicCalls calls = compilation_dynamic_calls(compilation);
+    EACH (call, calls) {
+        SourceLine place = method_source_line(call->caller, call->il_offset);
+        report_warning(WARNING_MAY_NEED_JIT,
+                       "%s%s calls %s, which may need the JIT; test that call, or leave out --no-jit",
+                       method_trace_name(call->caller),
+                       place.file ? arena_printf(&scratch, " (%s:%u)", place.file, place.line) : "",
+                       method_trace_name(call->callee));
+    }
+    arena_release(&scratch);
 }

@@ -10,3 +10,6 @@ typedef struct {
 
 // The application must outlive the compilation.
 ReflectionOptions application_reflection(Application *application);
+
+// With --no-jit: warns of each place where the application may need the JIT.
+void application_warn_of_dynamic_code(const Compilation *compilation);

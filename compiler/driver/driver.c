@@ -106,6 +106,7 @@ static bool analyse(Build *build) {
     };
     build->compilation = compilation_run(&options, &build->failure);
     fflush(stdout); // The dump is most wanted when a later phase crashes.
+    if (build->compilation) application_warn_of_dynamic_code(build->compilation);
     return build->compilation || report_failure(build);
 }
 
