@@ -1,6 +1,6 @@
 # Tests are found by their files, and named unit/AREA, programs/AREA/NAME/MODE, examples/NAME/MODE and driver/NAME.
 
-set(test_environment "CILC=$<TARGET_FILE:cilc>" "CC=${CMAKE_C_COMPILER}" "LLD=${CILC_LINKER}" "DOTNET=${DOTNET}")
+set(test_environment "CILC_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache" "CILC=$<TARGET_FILE:cilc>" "CC=${CMAKE_C_COMPILER}" "LLD=${CILC_LINKER}" "DOTNET=${DOTNET}")
 
 # Has a target compile each NAME.cs or NAME.il of a folder to the library NAME.dll in another.
 function(cilc_add_assemblies target source_folder folder)

@@ -26,7 +26,10 @@ static void add_guard(CallPlan *plan, Receiver receiver) {
 
 static CallPlan plan_row(Receivers receivers, Method *method) {
     uint32_t limit = method->owner->assembly->is_framework ? MAX_FRAMEWORK_GUARDS : MAX_GUARDS;
-    CallPlan plan = {.otherwise = commonest_target(receivers)};
+    // If there is a row, its last target has most of these. Reading them all for each class's table would be quadratic.
+    Receivers voters = {.items = receivers.items,
+                        .count = receivers.count > 2 * limit ? 2 * limit + 1 : receivers.count};
+    CallPlan plan = {.otherwise = commonest_target(voters)};
     EACH (receiver, receivers) {
         if (receiver->target == plan.otherwise) continue;
         if (plan.guard_count == limit) return (CallPlan){0};

@@ -51,13 +51,20 @@ typedef struct {
     const FunctionNode *caller;
 } Copier;
 
-// Constant arguments lower the cost, and the program's own calls deserve the benefit of the doubt.
+static bool share_a_class(const FunctionNode *first, const FunctionNode *second) {
+    const Method *one = first->function->symbol->method, *other = second->function->symbol->method;
+    return one && other && one->owner == other->owner;
+}
+
+// The forecast is high when arguments are constant or checks fold, so the calls that matter most get the benefit of the
+// doubt.
 static bool is_likely_inlined(const Copier *copier, const FunctionNode *callee) {
     if (copier->partition->effort == EFFORT_SIZE) return !callee->repeats && callee->weight <= COPY_LIMIT_COLD;
     if (graph_honours_hint(copier->planner->graph, callee) || (copier->caller->is_busy && callee->is_busy))
         return callee->weight <= COPY_LIMIT_HINTED;
     if (copier->planner->graph->prefers_size) return callee->inline_cost <= INLINE_THRESHOLD / 2;
-    return callee->inline_cost <= INLINE_THRESHOLD + INLINE_THRESHOLD / (copier->is_for_own_code ? 1 : 4);
+    bool is_close = copier->is_for_own_code || share_a_class(copier->caller, callee);
+    return callee->inline_cost <= INLINE_THRESHOLD + INLINE_THRESHOLD / (is_close ? 1 : 4);
 }
 
 // LLVM inlines a copy at any cost if it has one caller, and otherwise still learns from it what a call may do. That
