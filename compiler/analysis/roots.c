@@ -7,6 +7,7 @@
 #include "compiler/import/hardware_intrinsics.h"
 #include "metadata/support/utf16.h"
 #include "metadata/types/attributes.h"
+#include "metadata/types/dispatch.h"
 #include "metadata/types/survey.h"
 
 // A member of Foo<T> may mention Foo<Foo<T>>, and so on for ever.
@@ -296,12 +297,20 @@ static void note_type_argument(Roots *roots, Method *callee, Type *type) {
         root_annotated(roots, callee->owner->assembly, method_parameter_token(callee, position), type);
 }
 
-static void note_dynamic_call(Roots *roots, const IrValue *call, Method *callee) {
+// An override need not repeat the attribute, and a class's stands for its constructors and static methods.
+static bool requires_dynamic_code(Method *method) {
     static const char attribute[] = "System.Diagnostics.CodeAnalysis.RequiresDynamicCodeAttribute";
+    if (method_has_attribute(method, attribute)) return true;
+    if (!method_signature(method)->has_this || strcmp(method->name, ".ctor") == 0)
+        return type_has_attribute(method->owner, attribute);
+    int32_t slot = method_slot(method);
+    Method *introducer = slot == NO_SLOT ? method : type_slots(method->owner).items[slot];
+    return method_has_attribute(introducer, attribute);
+}
+
+static void note_dynamic_call(Roots *roots, const IrValue *call, Method *callee) {
     Method *caller = call->method;
-    if (!caller || caller->owner->assembly->is_framework || callee->array_method) return;
-    bool is_of_class = !method_signature(callee)->has_this || strcmp(callee->name, ".ctor") == 0;
-    if ((method_has_attribute(callee, attribute) || (is_of_class && type_has_attribute(callee->owner, attribute))) &&
+    if (caller && !caller->owner->assembly->is_framework && !callee->array_method && requires_dynamic_code(callee) &&
         map_add(roots->client.arena, &roots->rooted, MAP_KEY(caller->definition, call->il_offset)))
         VEC_PUSH(roots->client.arena, roots->dynamic_calls,
                  (DynamicCall){caller->definition, callee->definition, call->il_offset});
