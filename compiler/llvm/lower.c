@@ -7,6 +7,7 @@
 #include "compiler/llvm/data.h"
 #include "compiler/llvm/debug_info.h"
 #include "compiler/llvm/heat.h"
+#include "compiler/llvm/instructions.h"
 #include "compiler/llvm/lowering.h"
 #include "compiler/llvm/runtime_interface.h"
 
@@ -232,12 +233,10 @@ static void describe_definition(Module *module, LLVMValueRef function) {
     module_add_attribute(module, function, ATTRIBUTE_MIN_SIZE);
 }
 
-static void lower_function(Module *module, DebugInfo *debug_info, const IrFunction *source, LLVMLinkage linkage) {
-    Lowering lowering = {.module = module,
-                         .builder = module->builder,
-                         .types = module->types,
-                         .source = source,
-                         .function = module_symbol(module, source->symbol)};
+static void lower_function(Module *module, DebugInfo *debug_info, const IrFunction *source, LLVMValueRef function,
+                           LLVMLinkage linkage) {
+    Lowering lowering = {
+        .module = module, .builder = module->builder, .types = module->types, .source = source, .function = function};
     lowering.values = ARENA_ARRAY(&lowering.scratch, LLVMValueRef, source->value_count);
     lowering.slots = ARENA_ARRAY(&lowering.scratch, LLVMValueRef, source->slots.count);
     lowering.blocks = ARENA_ARRAY(&lowering.scratch, LLVMBasicBlockRef, source->block_count);
@@ -254,17 +253,44 @@ static void lower_function(Module *module, DebugInfo *debug_info, const IrFuncti
     arena_release(&lowering.scratch);
 }
 
+static bool is_worth_unrolling(const Module *module, const FunctionNode *node) {
+    enum { HEAVIEST = 150, MOST_CALLS = 4 };
+    uint32_t calls = 0;
+    EACH (edge, node->edges) calls += edge->target == node && edge->kind == EDGE_CALL;
+    return calls && calls <= MOST_CALLS && node->weight <= HEAVIEST && node->origin == ORIGIN_PROGRAM &&
+           module->effort == EFFORT_SPEED && !module->graph->prefers_size;
+}
+
+// LLVM never inlines a function into itself, but it does inline a twin. Half of the calls go, those to leaves among
+// them.
+static void unroll_recursion(Module *module, DebugInfo *debug_info, const IrFunction *source, LLVMValueRef function) {
+    if (LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, module->attribute_kinds[ATTRIBUTE_NO_INLINE]))
+        return;
+    LLVMValueRef twin = LLVMAddFunction(module->llvm, "cilc.twin", LLVMGlobalGetValueType(function));
+    ValueList users = users_of(&module->arena, function);
+    EACH (user, users)
+        if (is_call(*user) && LLVMGetCalledValue(*user) == function &&
+            LLVMGetBasicBlockParent(LLVMGetInstructionParent(*user)) == function &&
+            !(LLVMIsACallInst(*user) && LLVMIsTailCall(*user)))
+            LLVMSetOperand(*user, (unsigned)LLVMGetNumOperands(*user) - 1, twin);
+    lower_function(module, debug_info, source, twin, LLVMInternalLinkage);
+    module_add_attribute(module, twin, ATTRIBUTE_ALWAYS_INLINE);
+}
+
 // A copy that is internal lets LLVM infer its attributes, which it will not do for a definition that may be replaced.
 bool lower_partition(Module *module, const Partition *partition, const bool *is_exported) {
     if (!runtime_declare(module)) return false;
     heat_describe_module(module);
     DebugInfo debug_info = debug_info_begin(module);
     EACH (node, partition->functions) module_symbol(module, (*node)->function->symbol); // Fixes their order.
-    EACH (node, partition->functions)
-        lower_function(module, &debug_info, (*node)->function,
+    EACH (node, partition->functions) {
+        LLVMValueRef function = module_symbol(module, (*node)->function->symbol);
+        lower_function(module, &debug_info, (*node)->function, function,
                        is_exported[(*node)->index] ? LLVMExternalLinkage : LLVMInternalLinkage);
+        if (is_worth_unrolling(module, *node)) unroll_recursion(module, &debug_info, (*node)->function, function);
+    }
     EACH (copy, partition->copies)
-        lower_function(module, &debug_info, (*copy)->function,
+        lower_function(module, &debug_info, (*copy)->function, module_symbol(module, (*copy)->function->symbol),
                        (*copy)->is_address_taken ? LLVMAvailableExternallyLinkage : LLVMInternalLinkage);
     debug_info_end(&debug_info);
     if (module_is_optimized(module)) data_reveal_constants(module);

@@ -18,7 +18,6 @@ static void initialize_llvm(void) {
         "-no-x86-call-frame-opt",         // Pushed arguments would need DW_CFA_GNU_args_size in the unwinder.
         "-use-unknown-locations=Disable", // Only calls need rows in the line table.
         "-min-jump-table-entries=17",     // Four comparisons are predicted better than one indirect jump.
-        "-slp-threshold=1",               // Pairs that barely pay lengthen chains, and cannot use conditional moves.
         "-unroll-runtime=false",          // It adds much code, and most loops are short.
         "-x86-cmov-converter=false",      // Choices that depend on data are seldom predictable.
     };

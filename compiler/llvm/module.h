@@ -12,6 +12,7 @@ enum { HEADER_ADDRESS_SPACE = 271 };
 
 //  id          name
 #define MODULE_ATTRIBUTES(X)                                                                                           \
+    X(ALWAYS_INLINE, "alwaysinline")                                                                                   \
     X(CAPTURES, "captures")                                                                                            \
     X(COLD, "cold")                                                                                                    \
     X(DEREFERENCEABLE, "dereferenceable")                                                                              \

@@ -4,7 +4,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 
 #include "compiler/llvm/data.h"
-#include "compiler/llvm/instructions.h"
+#include "compiler/llvm/flow.h"
 #include "compiler/llvm/late_passes.h"
 #include "compiler/llvm/runtime_interface.h"
 #include "runtime/abi/trace.h"
@@ -12,7 +12,7 @@
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
 // Most methods are wrappers. Inlining them cheaply first spares the full pipeline from optimising each on its own.
-static const char early_passes[] = "globaldce,function(sroa,early-cse,simplifycfg),"
+static const char early_passes[] = "globaldce,function(sroa,early-cse,simplifycfg),always-inline,"
                                    "cgscc(inline,function<eager-inv>(sroa,early-cse,simplifycfg),function-attrs),"
                                    "globaldce";
 
@@ -22,8 +22,8 @@ static const char simplifying_passes[] =
 static const char loop_passes[] =
     "function<eager-inv>(lower-constant-intrinsics,loop(loop-rotate,loop-deletion),loop-vectorize,infer-alignment,"
     "loop-load-elim," COMBINE ",simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-arithmetic;"
-    "switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>,slp-vectorizer,vector-combine," COMBINE ","
-    "loop-unroll<O2>,sroa<preserve-cfg>," COMBINE ",loop-mssa(licm),loop-sink,instsimplify,div-rem-pairs,"
+    "switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>,vector-combine,loop-unroll<O2>,sroa<preserve-"
+    "cfg>," COMBINE ",loop-mssa(licm),loop-sink,instsimplify,div-rem-pairs,"
     "simplifycfg<switch-range-to-icmp;switch-to-arithmetic>),globaldce,constmerge,rel-lookup-table-converter";
 static const char peeled_passes[] =
     "early-cse<memssa>,gvn,correlated-propagation,simplifycfg," COMBINE ",constraint-elimination,"
@@ -31,6 +31,7 @@ static const char peeled_passes[] =
     ",simplifycfg";
 static const char lockstep_passes[] = "sroa,early-cse<memssa>," COMBINE ",simplifycfg,dse,loop-mssa(licm)";
 static const char shrinking_passes[] = "thinlto-pre-link<Oz>"; // Too slow for cold code, except with -Os.
+static const char pairing_passes[] = "slp-vectorizer,vector-combine," COMBINE ",loop-mssa(licm)";
 static const char size_passes[] = "elim-avail-extern,function(" COMBINE ",simplifycfg),constmerge,globaldce";
 static const char stack_object_passes[] = "simplifycfg,sroa,early-cse<memssa>," COMBINE;
 
@@ -48,12 +49,24 @@ static bool run_passes(Module *module, LLVMValueRef function, const char *passes
     return false;
 }
 
-// The clean-up runs on each function that the pass changes.
+// LLVM's passes follow on each function for which ours gives true.
 static bool run_own_pass(Module *module, bool (*pass)(Module *, LLVMValueRef), const char *clean_up) {
     ValueList functions = definitions_of(module);
     EACH (function, functions)
         if (pass(module, *function) && !run_passes(module, *function, clean_up)) return false;
     return true;
+}
+
+// Pairing integers seldom pays: it lengthens chains, and vectors have no conditional move.
+static bool computes_with_floats(Module *module, LLVMValueRef function) {
+    (void)module;
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
+        EACH_LLVM_INSTRUCTION(instruction, block) {
+            LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+            if (opcode == LLVMFAdd || opcode == LLVMFSub) return true;
+        }
+    }
+    return false;
 }
 
 static bool optimize(Module *module) {
@@ -67,7 +80,8 @@ static bool optimize(Module *module) {
     restore_square_roots(module);
     return run_own_pass(module, peel_invariant_checks, peeled_passes) &&
            run_own_pass(module, run_loops_in_lockstep, lockstep_passes) && run_passes(module, NULL, loop_passes) &&
-           run_own_pass(module, move_objects_to_stack, stack_object_passes);
+           run_own_pass(module, move_objects_to_stack, stack_object_passes) &&
+           run_own_pass(module, computes_with_floats, pairing_passes);
 }
 
 // No pass that optimises may follow: it would merge or sink the card marks.

@@ -63,8 +63,7 @@ static WaitResult leave_queue(SyncEntry *entry, SleeperQueue *queue, Sleeper *sl
     return result;
 }
 
-static void signal_queue(SyncEntry *entry, SleeperQueue *queue, bool all) {
-    if (!__atomic_load_n(&TAILQ_FIRST(queue), __ATOMIC_SEQ_CST)) return;
+__attribute__((noinline)) static void wake_sleepers(SyncEntry *entry, SleeperQueue *queue, bool all) {
     WakeList wakes;
     wakes.count = 0;
     cilc_lock(&entry->queue_lock);
@@ -77,7 +76,11 @@ static void signal_queue(SyncEntry *entry, SleeperQueue *queue, bool all) {
     cilc_wake_all(&wakes);
 }
 
-static void disown(SyncEntry *entry) {
+static inline void signal_queue(SyncEntry *entry, SleeperQueue *queue, bool all) {
+    if (__atomic_load_n(&TAILQ_FIRST(queue), __ATOMIC_SEQ_CST)) wake_sleepers(entry, queue, all);
+}
+
+static inline void disown(SyncEntry *entry) {
     __atomic_store_n(&entry->owner, 0, __ATOMIC_SEQ_CST);
     signal_queue(entry, &entry->contenders, false);
 }
@@ -124,11 +127,16 @@ __attribute__((noinline)) static WaitResult enter_slowly(CilcObject *object, int
 }
 
 WaitResult cilc_monitor_enter(CilcObject *object, int32_t milliseconds) {
+    uint32_t word = cilc_sync_word(object);
+    if ((word & SYNC_TAG_MASK) == SYNC_ENTRY && try_own(cilc_sync_entry(word))) {
+        cilc_keep_alive(object);
+        return WAIT_SIGNALLED;
+    }
     ThinResult thin = try_enter_thin(object, cilc_mutator.id);
     return thin == THIN_ENTERED ? WAIT_SIGNALLED : enter_slowly(object, milliseconds, thin);
 }
 
-__attribute__((noinline)) static WaitResult exit_entry(CilcObject *object, uint32_t word) {
+static inline WaitResult exit_entry(CilcObject *object, uint32_t word) {
     if ((word & SYNC_TAG_MASK) != SYNC_ENTRY) return WAIT_NOT_OWNER;
     SyncEntry *entry = cilc_sync_entry(word);
     if (owner_of(entry) != cilc_mutator.id) return WAIT_NOT_OWNER;

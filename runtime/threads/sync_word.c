@@ -8,27 +8,21 @@
 #include "runtime/gc/trace.h"
 #include "runtime/threads/mutator.h"
 
-enum { PAGE_ENTRIES = 1 << 12, MOST_PAGES = 1 << 14 };
-
 // As wide as on .NET, so that programs that add a few hashes overflow no sooner.
 enum { HASH_BITS = 26 };
 
 // Changed under the heap lock. Pages never move, so reading an entry takes no lock.
-static SyncEntry *pages[MOST_PAGES];
+SyncEntry *cilc_sync_pages[MOST_SYNC_PAGES];
 static uint32_t entry_count;
 static WordStack free_indexes, used_indexes;
 static size_t old_count; // How many of used_indexes have been through a collection.
 
-SyncEntry *cilc_sync_entry(uint32_t word) {
-    uint32_t index = word & SYNC_PAYLOAD_MASK;
-    return &pages[index / PAGE_ENTRIES][index % PAGE_ENTRIES];
-}
-
 static uint32_t take_index(void) {
     if (free_indexes.count > 0) return (uint32_t)free_indexes.words[--free_indexes.count];
-    if (entry_count % PAGE_ENTRIES == 0) {
-        if (entry_count / PAGE_ENTRIES == MOST_PAGES) cilc_fatal("Too many objects are in use as monitors.");
-        pages[entry_count / PAGE_ENTRIES] = cilc_require_memory(malloc(PAGE_ENTRIES * sizeof(SyncEntry)));
+    if (entry_count % SYNC_PAGE_ENTRIES == 0) {
+        if (entry_count / SYNC_PAGE_ENTRIES == MOST_SYNC_PAGES) cilc_fatal("Too many objects are in use as monitors.");
+        cilc_sync_pages[entry_count / SYNC_PAGE_ENTRIES] =
+            cilc_require_memory(malloc(SYNC_PAGE_ENTRIES * sizeof(SyncEntry)));
     }
     return entry_count++;
 }

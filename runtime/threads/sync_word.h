@@ -48,8 +48,15 @@ static inline bool cilc_replace_sync_word(CilcObject *object, uint32_t seen, uin
     return __atomic_compare_exchange_n(&object->sync, &seen, word, false, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED);
 }
 
+enum { SYNC_PAGE_ENTRIES = 1 << 12, MOST_SYNC_PAGES = 1 << 14 };
+extern SyncEntry *cilc_sync_pages[MOST_SYNC_PAGES];
+
 // An entry lives as long as its object, which the caller must keep alive while it uses the entry.
-SyncEntry *cilc_sync_entry(uint32_t word);
+static inline SyncEntry *cilc_sync_entry(uint32_t word) {
+    uint32_t index = word & SYNC_PAYLOAD_MASK;
+    return &cilc_sync_pages[index / SYNC_PAGE_ENTRIES][index % SYNC_PAGE_ENTRIES];
+}
+
 SyncEntry *cilc_inflate(CilcObject *object);
 
 // Frees the entries of dead objects, at the end of a collection.

@@ -13,6 +13,10 @@ public static class ArraySortHelperPatch<T>
     [Target("get_Default")]
     public static IArraySortHelper<T> GetDefault()
     {
+        if (typeof(T) == typeof(int) || typeof(T) == typeof(uint) || typeof(T) == typeof(long) || typeof(T) == typeof(double))
+        {
+            return Unsafe.As<IArraySortHelper<T>>(Intrinsics.Singleton(typeof(NumberSorter<>), typeof(T)));
+        }
         if (typeof(IComparable<T>).IsAssignableFrom(typeof(T)))
         {
             return Unsafe.As<IArraySortHelper<T>>(Intrinsics.Singleton(typeof(GenericArraySortHelper<>), typeof(T)));
