@@ -1,17 +1,37 @@
 // Types: their interfaces, variables and instantiations.
+#include <pthread.h>
+#include <stdlib.h>
+
 #include "metadata/types/constraints.h"
 #include "metadata/types/names.h"
+#include "runtime/fatal.h"
 #include "runtime/reflection/entries/entries.h"
 
-static _Thread_local Failure last_failure;
+// Not a thread-local: those of a library come out of the little room that glibc keeps for dlopen.
+static pthread_key_t failure_key;
+
+static void create_failure_key(void) {
+    if (pthread_key_create(&failure_key, free) != 0) cilc_fatal("The process has no thread-specific key left.");
+}
+
+static Failure *thread_failure(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_failure_key);
+    Failure *failure = pthread_getspecific(failure_key);
+    if (failure) return failure;
+    failure = calloc(1, sizeof *failure);
+    if (!failure || pthread_setspecific(failure_key, failure) != 0) cilc_fatal("Out of memory.");
+    return failure;
+}
 
 Failure *cilc_reflect_new_failure(void) {
-    last_failure.kind = FAILURE_NONE;
-    return &last_failure;
+    Failure *failure = thread_failure();
+    failure->kind = FAILURE_NONE;
+    return failure;
 }
 
 const Failure *cilc_reflect_last_failure(void) {
-    return &last_failure;
+    return thread_failure();
 }
 
 TableRef cilc_reflect_load_type(Type *type) {
