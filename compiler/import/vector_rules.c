@@ -207,10 +207,12 @@ static bool expand_support_at_run_time(IntrinsicCall *call) {
     return give_integer(call, is_embedded(call->import->context->owner->assembly));
 }
 
-// Vectors take their software bodies, so scalar loops are faster. Only the application must get one answer everywhere.
+// Vectors take their software bodies, so scalar loops are faster. But the application must get one answer everywhere,
+// and so must the vector types, some of whose results depend on it.
 static bool expand_acceleration_at_run_time(IntrinsicCall *call) {
-    Assembly *assembly = call->import->context->owner->assembly;
-    return give_integer(call, !assembly->is_framework && is_embedded(assembly));
+    Type *asker = call->import->context->owner;
+    bool is_vector = strncmp(asker->name, "Vector", strlen("Vector")) == 0;
+    return give_integer(call, asker->assembly->is_framework ? is_vector : is_embedded(asker->assembly));
 }
 
 static const Intrinsic *answer(bool value) {

@@ -1,4 +1,3 @@
-// test: jit
 // test: optimised
 // test: x86-64-v2
 // test: environment DOTNET_EnableAVX512=0

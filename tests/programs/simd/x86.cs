@@ -1,3 +1,4 @@
+// test: jit
 // test: optimised
 // test: environment DOTNET_EnableAVX512=0
 // Every public method of the X86 classes of x86-64-v3, with every immediate. It prints a checksum for each name.
