@@ -381,8 +381,14 @@ void cilc_trace_slot(CilcObject **slot) {
     if (heap_contains(*slot) && !is_marked(*slot)) cilc_words_push(&tracers[0].work, (uintptr_t)slot);
 }
 
+// New objects dirty the cards of the holes that they are in, where no old object is.
+static void clean_cards_of_holes(uint8_t *restrict cards, const uint8_t *restrict lines) {
+    for (size_t i = 0; i < BLOCK_LINES; i++) cards[i] &= lines[i];
+}
+
 void cilc_trace_dirty_cards(Block *block) {
     uint8_t *start = block_start(block);
+    if (block->kind == BLOCK_SMALL && block->young) clean_cards_of_holes(card_of(start), block_lines(block));
     if (memchr(card_of(start), 1, BLOCK_LINES)) cilc_words_push(&tracers[0].work, (uintptr_t)start | WORK_CARDS);
 }
 
