@@ -115,6 +115,13 @@ static MapKey key_of(Arena *arena, const Symbol *symbol) {
     return map_key_of_bytes(words, sizeof words);
 }
 
+static const Signature *copy_signature(Arena *arena, const Signature *signature) {
+    Signature *copy = arena_copy(arena, signature, sizeof *signature);
+    copy->parameters.items =
+        arena_copy(arena, signature->parameters.items, signature->parameters.count * sizeof(Type *));
+    return copy;
+}
+
 const Symbol *symbol_intern(SymbolTable *table, Symbol description) {
     pthread_mutex_lock(&table->lock);
     Arena *arena = &table->arena;
@@ -125,6 +132,7 @@ const Symbol *symbol_intern(SymbolTable *table, Symbol description) {
         uint8_t *bytes = arena_allocate(arena, (size_t)description.bytes.size + 1);
         if (description.bytes.size) memcpy(bytes, description.bytes.data, description.bytes.size);
         symbol->bytes.data = bytes;
+        if (symbol->signature) symbol->signature = copy_signature(arena, symbol->signature);
         symbol->id = table->count++;
         symbol->name = escaped(arena, plain_name(arena, symbol));
         map_put(arena, &table->symbols, key, symbol);

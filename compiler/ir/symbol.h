@@ -54,7 +54,8 @@ SymbolTable *symbol_table_create(void);
 void symbol_table_destroy(SymbolTable *table);
 uint32_t symbol_count(SymbolTable *table);
 
-// Interns by every member but `id` and `name`. The bytes are copied. Safe to call from several threads.
+// Interns by every member but `id` and `name`. The bytes and the signature are copied. Safe to call from several
+// threads.
 const Symbol *symbol_intern(SymbolTable *table, Symbol description);
 
 const Symbol *symbol_of_method(SymbolTable *table, SymbolKind kind, Method *method);
