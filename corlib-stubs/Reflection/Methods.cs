@@ -6,8 +6,8 @@ namespace Cilc;
 // Finds methods and their code.
 public static unsafe class Methods
 {
-    // SymbolKind, in compiler/ir/symbol.h.
-    public enum CodeKind { Body = 0, UnboxingThunk = 3, VirtualThunk = 4, OpenThunk = 7 }
+    // As in runtime/reflection/entries/methods.c.
+    public enum CodeKind { Body, UnboxingThunk, VirtualThunk, OpenThunk }
 
     [DllImport(Intrinsics.Runtime)] private static extern void* cilc_reflect_code(CodeKind kind, MethodEntity* method);
 

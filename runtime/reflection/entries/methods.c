@@ -76,11 +76,17 @@ bool cilc_reflect_method_is_open(Method *method) {
     return method->owner->is_open;
 }
 
-const void *cilc_reflect_code(SymbolKind kind, Method *method) {
+static const void *code_of(SymbolKind kind, Method *method) {
     Failure *failure = cilc_reflect_new_failure();
     if (!method_load(method, failure)) return NULL;
     if (kind == SYMBOL_METHOD) return cilc_method_code(method, failure);
     return cilc_symbol_address(symbol_of_method(cilc_loader_symbols(), kind, method), failure);
+}
+
+// By Methods.CodeKind.
+const void *cilc_reflect_code(uint32_t kind, Method *method) {
+    static const SymbolKind kinds[] = {SYMBOL_METHOD, SYMBOL_UNBOXING_THUNK, SYMBOL_VIRTUAL_THUNK, SYMBOL_OPEN_THUNK};
+    return code_of(kinds[kind], method);
 }
 
 const void *cilc_reflect_virtual_code(TableRef table, Method *method) {
@@ -90,9 +96,9 @@ const void *cilc_reflect_virtual_code(TableRef table, Method *method) {
 // As RuntimeMethodHandle.GetFunctionPointer.
 const void *cilc_reflect_function_pointer(Method *method) {
     if (method_has_attribute(method, "System.Runtime.InteropServices.UnmanagedCallersOnlyAttribute"))
-        return cilc_reflect_code(SYMBOL_NATIVE_ENTRY, method);
+        return code_of(SYMBOL_NATIVE_ENTRY, method);
     bool takes_box = type_is_value_type(method->owner) && (method->flags & METHOD_VIRTUAL);
-    return cilc_reflect_code(takes_box ? SYMBOL_UNBOXING_THUNK : SYMBOL_METHOD, method);
+    return code_of(takes_box ? SYMBOL_UNBOXING_THUNK : SYMBOL_METHOD, method);
 }
 
 const CilcCallShape *cilc_reflect_call_shape(Method *method) {
