@@ -27,6 +27,7 @@ typedef struct {
     MethodList exports;   // None in a program.
     SettingList settings; // From runtimeconfig.json. Switches that it leaves out get cilc's defaults.
     uint32_t cpu_level;   // 2 or 3.
+    DirectPInvokes direct_pinvokes;
     bool optimize, prefers_size;
     bool generates_profile;
     ReflectionOptions reflection;

@@ -8,6 +8,7 @@ static const char *const runtime_identifiers[] = {"linux-x64", "linux", "unix-x6
 
 typedef struct {
     const char *folder;
+    const char *kind; // Of asset: "runtime" or "native".
     Arena *arena;
     AssetList *assets;
     bool is_project;
@@ -32,7 +33,7 @@ static bool add_platform_assets(Reader *reader, const json_t *library, const cha
     const char *path;
     json_t *properties;
     json_object_foreach(targets, path, properties) {
-        if (strcmp(host_json_text(properties, "assetType"), "runtime") != 0) continue;
+        if (strcmp(host_json_text(properties, "assetType"), reader->kind) != 0) continue;
         if (strcmp(host_json_text(properties, "rid"), identifier) != 0) continue;
         add_asset(reader, path, properties);
         found = true;
@@ -44,7 +45,7 @@ static bool add_platform_assets(Reader *reader, const json_t *library, const cha
 static void add_library(Reader *reader, const json_t *library) {
     for (size_t i = 0; i < COUNT_OF(runtime_identifiers); i++)
         if (add_platform_assets(reader, library, runtime_identifiers[i])) return;
-    json_t *portable = json_object_get(library, "runtime");
+    json_t *portable = json_object_get(library, reader->kind);
     const char *path;
     json_t *properties;
     json_object_foreach(portable, path, properties) {
@@ -58,10 +59,10 @@ static json_t *runtime_target(const json_t *root) {
     return json_object_get(json_object_get(root, "targets"), name);
 }
 
-bool deps_file_read(const char *path, Arena *arena, AssetList *assets) {
+static bool read_assets(const char *path, const char *kind, Arena *arena, AssetList *assets) {
     json_t *root;
     if (!host_json_load(path, arena, &root)) return false;
-    Reader reader = {.folder = path_folder(arena, path), .arena = arena, .assets = assets};
+    Reader reader = {.folder = path_folder(arena, path), .kind = kind, .arena = arena, .assets = assets};
     json_t *libraries = runtime_target(root);
     const char *name;
     json_t *library;
@@ -73,6 +74,14 @@ bool deps_file_read(const char *path, Arena *arena, AssetList *assets) {
     }
     json_decref(root);
     return true;
+}
+
+bool deps_file_read(const char *path, Arena *arena, AssetList *assets) {
+    return read_assets(path, "runtime", arena, assets);
+}
+
+bool deps_file_read_native(const char *path, Arena *arena, AssetList *assets) {
+    return read_assets(path, "native", arena, assets);
 }
 
 bool asset_is_newer(const Asset *asset, const Asset *other) {

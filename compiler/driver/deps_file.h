@@ -15,5 +15,8 @@ typedef VEC(Asset) AssetList;
 // Adds the assemblies for Linux x86-64, whether or not they exist. Adds none if there is no such file.
 bool deps_file_read(const char *path, Arena *arena, AssetList *assets);
 
+// The same for native libraries.
+bool deps_file_read_native(const char *path, Arena *arena, AssetList *assets);
+
 // Whether the host would prefer a program's copy of an assembly to the framework's.
 bool asset_is_newer(const Asset *asset, const Asset *other);

@@ -10,6 +10,7 @@
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/header_file.h"
 #include "compiler/driver/link.h"
+#include "compiler/driver/native_libraries.h"
 #include "compiler/driver/path.h"
 #include "compiler/driver/program.h"
 #include "compiler/driver/progress.h"
@@ -84,6 +85,7 @@ static bool prepare(Build *build) {
                          .exports = &build->program.exports,
                          .workspace = build->workspace,
                          .arena = &build->arena};
+    native_libraries_add_to_link(&build->link);
     return link_prepare(&build->link);
 }
 
@@ -95,6 +97,7 @@ static bool analyse(Build *build) {
         .entry_point = build->program.entry_point,
         .exports = {build->program.exports.methods.items, build->program.exports.methods.count},
         .settings = build->program.settings,
+        .direct_pinvokes = {build->options->direct_pinvokes.items, build->options->direct_pinvokes.count},
         .cpu_level = build->options->cpu_level,
         .optimize = build->options->optimize,
         .prefers_size = build->options->prefers_size,
@@ -107,6 +110,7 @@ static bool analyse(Build *build) {
     build->compilation = compilation_run(&options, &build->failure);
     fflush(stdout); // The dump is most wanted when a later phase crashes.
     if (build->compilation) application_warn_of_dynamic_code(build->compilation);
+    if (build->compilation) native_libraries_check_direct(&build->program, build->options);
     return build->compilation || report_failure(build);
 }
 
@@ -155,7 +159,7 @@ static bool write_output(Build *build) {
 }
 
 static bool write_outputs(Build *build) {
-    return write_output(build) &&
+    return native_libraries_publish(&build->program, &build->link) && write_output(build) &&
            (!build->options->header || header_file_write(build->options, &build->program.exports, &build->arena));
 }
 

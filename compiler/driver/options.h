@@ -22,6 +22,7 @@ typedef struct {
     PathList other_inputs; // For the depfile.
     PathList root_assemblies, root_files, embedded_assemblies;
     bool forbids_jit;
+    PathList direct_pinvokes, native_libraries, linker_arguments;
     const char *cpu;     // An LLVM processor name.
     const char *profile; // To apply, or NULL.
     const char *header;  // Of a library.

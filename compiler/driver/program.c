@@ -7,6 +7,7 @@
 #include "compiler/driver/path.h"
 #include "compiler/driver/runtime_config.h"
 #include "compiler/driver/web_framework.h"
+#include "compiler/driver/windows_only.h"
 #include "metadata/reader/image.h"
 #include "metadata/types/attributes.h"
 
@@ -90,12 +91,13 @@ static bool open_input(Program *program, const char *path) {
     Failure failure = {0};
     program->assembly = assembly_open(program->types, (AssemblyLocation){.path = path}, &failure);
     if (!program->assembly) return report_bad_image(path, failure.message);
-    return check_runnable(program->assembly);
+    return check_runnable(program->assembly) && windows_check_com(program->assembly);
 }
 
 static bool check_dependency(Program *program, const char *name) {
     AssemblyLocation location = search_path_locate(&program->search, name);
     if (location.is_framework) return true;
+    if (!location.path && !windows_check_reference(program->assembly->path, name)) return false;
     if (!location.path)
         return report(ERROR_MISSING_DEPENDENCY,
                       "cannot find the assembly '%s', which '%s' needs; put %s.dll beside it, or name the file with -r",

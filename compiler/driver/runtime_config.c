@@ -7,6 +7,7 @@
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/host_json.h"
 #include "compiler/driver/web_framework.h"
+#include "compiler/driver/windows_only.h"
 #include "configuration.h"
 
 // Patches add no API, so the patch number does not matter.
@@ -18,6 +19,7 @@ bool framework_version_check(const char *path, unsigned long major, unsigned lon
 
 static bool check_framework(const char *path, const json_t *framework, bool *is_web) {
     const char *name = host_json_text(framework, "name");
+    if (!windows_check_framework(path, name)) return false;
     if (strcasecmp(name, WEB_FRAMEWORK_NAME) == 0)
         *is_web = true;
     else if (*name && strcasecmp(name, "Microsoft.NETCore.App") != 0)

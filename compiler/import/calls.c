@@ -1,6 +1,7 @@
 // Calls: choosing the callee, and passing arguments and results by its ABI.
 #include <string.h>
 
+#include "compiler/import/dynamic_casts.h"
 #include "compiler/import/import.h"
 #include "metadata/types/attributes.h"
 #include "metadata/types/cast.h"
@@ -139,7 +140,7 @@ Item call_method(Import *import, Method *method, Item *arguments) {
 }
 
 // A helper serves the current instruction, so that instruction's `tail.` is not for it.
-static Item call_aside(Import *import, Method *method, Item *arguments) {
+Item call_aside(Import *import, Method *method, Item *arguments) {
     bool is_tail = import->prefixes.is_tail;
     import->prefixes.is_tail = false;
     Item result = call_directly(import, method, arguments);
@@ -174,6 +175,7 @@ static Method *devirtualize(Import *import, Method *method, Item object) {
 }
 
 static IrValue *virtual_target(Import *import, Method *method, IrValue *object) {
+    if (may_be_claimed(import, method->owner)) return claimed_target(import, method, object);
     IrValue *code = ir_emit(&import->builder, IR_VIRTUAL_TARGET, IR_PTR, IR_LIST(object));
     code->callee = method;
     return code;
@@ -249,7 +251,7 @@ Item address_of_virtual(Import *import, Method *method, Item object) {
     Method *target = devirtualize(import, method, object);
     if (!target) {
         IrValue *code = virtual_target(import, method, value);
-        code->flags = IR_CHECKED_TARGET;
+        if (code->op == IR_VIRTUAL_TARGET) code->flags = IR_CHECKED_TARGET;
         return item_of(import, code);
     }
     const Symbol *symbol = symbol_of_method(

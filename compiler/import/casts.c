@@ -1,6 +1,7 @@
 // Casts, boxes and typed references.
 #include <stddef.h>
 
+#include "compiler/import/dynamic_casts.h"
 #include "compiler/import/import.h"
 #include "compiler/import/table_facts.h"
 #include "metadata/types/cast.h"
@@ -83,9 +84,11 @@ Item cast_or_null(Import *import, Type *type, Item object) {
     CastOutcome outcome = item_is_null(object) ? CAST_FAILS : predict_cast(object, target);
     if (outcome == CAST_SUCCEEDS) return object;
     Item null = item_integer(import, IR_REF, 0);
-    if (outcome == CAST_FAILS) return null;
+    bool asks = !item_is_null(object) && object.kind != ITEM_BOX && may_be_claimed(import, target);
+    if (outcome == CAST_FAILS && !asks) return null;
     IrValue *value = item_as(import, object, IR_REF);
     IrValue *test = test_instance(import, target, value, object.known.non_null);
+    if (asks) test = test_claim(import, test, false);
     return with_class(import, ir_select(&import->builder, test, value, null.value), target);
 }
 
@@ -100,8 +103,9 @@ Item cast_or_throw(Import *import, Type *type, Item object) {
     Type *target = boxed_type(type);
     if (item_is_null(object) || predict_cast(object, target) == CAST_SUCCEEDS) return object;
     IrValue *value = item_as(import, object, IR_REF);
-    IrValue *failed =
-        ir_compare_constant(builder, IR_EQ, test_instance(import, target, value, object.known.non_null), 0);
+    IrValue *test = test_instance(import, target, value, object.known.non_null);
+    if (may_be_claimed(import, target)) test = test_claim(import, test, true);
+    IrValue *failed = ir_compare_constant(builder, IR_EQ, test, 0);
     if (!object.known.non_null)
         failed = ir_binary(builder, IR_AND, failed, ir_compare_constant(builder, IR_NE, value, 0));
     check_cast(import, failed, value, target);

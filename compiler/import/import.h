@@ -24,6 +24,7 @@ struct Importer {
     Map static_constructors;
     Map writable_data; // By assembly.
     Map native_layouts;
+    struct DynamicCasts *dynamic_casts; // NULL until it is needed.
     uint32_t nesting;
 };
 
@@ -190,6 +191,7 @@ Item call_method(Import *import, Method *method, Item *arguments);
 Item call_virtual(Import *import, Method *method, Item *arguments);
 Item call_constrained(Import *import, Type *type, Method *method, Item *arguments);
 Item call_code(Import *import, const Abi *abi, IrValue *code, const Item *arguments);
+Item call_aside(Import *import, Method *method, Item *arguments);
 Item call_helper(Import *import, Helper helper, Item *arguments);
 Item call_generic_helper(Import *import, Helper helper, Type *argument, Item *arguments);
 IrValue *call_runtime(Import *import, const char *name, IrType result, uint32_t flags, uint32_t count,

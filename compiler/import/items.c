@@ -172,10 +172,29 @@ void item_pieces(Import *import, Item item, const Shape *shape, IrValue **pieces
     }
 }
 
+// No sum of null and such an offset is a valid address. Any other may be one by itself.
+static bool is_relative_offset(const IrValue *bytes) {
+    if (bytes->op == IR_CONSTANT) return bytes->integer == (int32_t)bytes->integer;
+    if (bytes->op == IR_CONVERT) return bytes->operands[0]->type == IR_I32;
+    return (bytes->op == IR_MULTIPLY || bytes->op == IR_SHIFT_LEFT) && bytes->operands[1]->op == IR_CONSTANT;
+}
+
+// The program's own arithmetic on null throws where the result is used. Checking the start, not the sum, lets the check
+// leave a loop.
+static void check_origin(Import *import, IrValue *address) {
+    if (!import->flow || import->context->owner->assembly->is_framework) return;
+    IrValue *origin = address;
+    while (origin->op == IR_OFFSET && !(origin->flags & IR_IN_BOUNDS) && is_relative_offset(origin->operands[1]))
+        origin = origin->operands[0];
+    bool is_derived = origin->op == IR_OFFSET || origin->op == IR_ELEMENT || origin->type == IR_REF;
+    if (origin != address && !is_derived) check_not_null(import, item_of(import, origin));
+}
+
 IrAddress item_dereference(Import *import, Item item) {
     IrAddress address = item.address;
     if (item.kind != ITEM_ADDRESS) {
         address = ir_at(item_as(import, item, IR_PTR), 0, ALIAS_UNKNOWN);
+        check_origin(import, address.base);
         bool is_trusted = item.known.trusted || (import->trusts_addresses && address.base->op != IR_CONSTANT);
         if (!is_trusted && !item.known.non_null) {
             Item pointer = item_of(import, address.base);

@@ -40,7 +40,7 @@ static Type *type_of_word(Import *import, IrType type) {
 
 // A managed signature that is passed exactly as the IR's is.
 static const Signature *signature_of_words(Import *import, const IrSignature *words) {
-    Arena *arena = import->builder.arena;
+    Arena *arena = &import->importer->arena; // A symbol will refer to it.
     Type **parameters = ARENA_ARRAY(arena, Type *, words->parameter_count);
     for (uint32_t i = 0; i < words->parameter_count; i++) parameters[i] = type_of_word(import, words->parameters[i]);
     Type *result = words->result_count ? type_of_word(import, words->results[0]) : known(import, KNOWN_VOID);
@@ -119,27 +119,9 @@ static bool has_prefix(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-// "z", "libz" and "libz.so" are one library, as they are to .NET's probing.
-static Bytes library_stem(const char *name, size_t length) {
-    if (length > strlen("lib") && has_prefix(name, "lib")) {
-        name += strlen("lib");
-        length -= strlen("lib");
-    }
-    const char *suffix = memmem(name, length, ".so", strlen(".so"));
-    if (suffix && (suffix + strlen(".so") == name + length || suffix[strlen(".so")] == '.'))
-        length = (size_t)(suffix - name);
-    return (Bytes){(const uint8_t *)name, (uint32_t)length};
-}
-
 static bool is_direct(const Importer *importer, const PInvoke *pinvoke) {
-    Bytes library = library_stem(pinvoke->library, strlen(pinvoke->library));
-    EACH (rule, importer->options.direct_pinvokes) {
-        const char *function = strchrnul(*rule, '!');
-        Bytes named = library_stem(*rule, (size_t)(function - *rule));
-        if (named.size == library.size && memcmp(named.data, library.data, named.size) == 0 &&
-            (!*function || strcmp(function + 1, pinvoke->entry_point) == 0))
-            return true;
-    }
+    EACH (rule, importer->options.direct_pinvokes)
+        if (pinvoke_is_named(pinvoke, *rule)) return true;
     return false;
 }
 
@@ -148,6 +130,8 @@ static IrValue *bind(Import *import, const PInvoke *pinvoke) {
     bool is_shim = import->context->owner->assembly->is_framework && has_prefix(pinvoke->library, "libSystem.");
     if (is_shim && strcmp(pinvoke->library, "libSystem.Globalization.Native") == 0)
         call_helper(import, HELPER_LOAD_ICU, NULL);
+    if (is_shim && strcmp(pinvoke->entry_point, "CryptoNative_EnsureOpenSslInitialized") == 0)
+        call_native_helper(import, "OpenSsl", "Require", NULL);
     if (!is_shim && !is_direct(import->importer, pinvoke)) return bind_lazily(import, pinvoke);
     return ir_symbol(&import->builder, IR_PTR, symbol_of_text(import->symbols, SYMBOL_EXTERNAL, pinvoke->entry_point),
                      0);

@@ -25,7 +25,7 @@ Type *native_helper_type(Import *import, const char *name, Type *first, Type *se
 }
 
 Item call_native_helper(Import *import, const char *type, const char *name, Item *arguments) {
-    return call_method(import, type_find_method(native_helper_type(import, type, NULL, NULL), name), arguments);
+    return call_aside(import, type_find_method(native_helper_type(import, type, NULL, NULL), name), arguments);
 }
 
 void run_converter(Import *import, const Conversion *conversion, const char *step, IrValue *managed, IrValue *native,

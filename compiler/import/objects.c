@@ -47,12 +47,6 @@ static Item construct_string(Import *import, Method *constructor, Item *argument
     import_invalid(import);
 }
 
-static bool answers_its_own_casts(Import *import, Type *type) {
-    if (type->assembly->is_framework || !type_is_reference(type)) return false;
-    Assembly *core = type_system_core_library(import->types);
-    return type_can_cast(type, assembly_find_type(core, "System.Runtime.InteropServices", "IDynamicInterfaceCastable"));
-}
-
 // arguments[0] is free for `this`.
 Item construct_object(Import *import, Method *constructor, Item *arguments) {
     Type *type = constructor->owner;
@@ -65,9 +59,8 @@ Item construct_object(Import *import, Method *constructor, Item *arguments) {
         fail(&import->failure, FAILURE_INVALID_OPERATION, "Instances of abstract classes cannot be created.");
         import_abandon(import);
     }
-    if (answers_its_own_casts(import, type))
-        throw_unsupported(import, "cilc does not implement IDynamicInterfaceCastable, which %s has.",
-                          type_display_name(type));
+    if (type->flags & TYPE_COM_IMPORT)
+        throw_unsupported(import, "%s is a COM class, and only Windows has COM.", type_display_name(type));
     if (!type_is_value_type(type)) {
         Item object = arguments[0] = allocate_object(import, type);
         call_method(import, constructor, arguments);

@@ -27,7 +27,10 @@ public static unsafe class Kernel32ThreadingPatch
 
     public static bool CloseHandle(nint handle)
     {
-        cilc_waitable_close(handle);
+        if (NamedMutexes.Has(handle))
+            NamedMutexes.Close(handle);
+        else
+            cilc_waitable_close(handle);
         return true;
     }
 
@@ -46,7 +49,10 @@ public static unsafe class Kernel32ThreadingPatch
     public static bool ResetEvent(SafeWaitHandle handle) => Finish(handle, cilc_event_reset(Borrow(handle)));
 
     private static bool Signal(SafeWaitHandle handle, int count, int* previous) =>
-        Finish(handle, cilc_waitable_signal(Borrow(handle), count, previous));
+        Finish(handle, Signal(Borrow(handle), count, previous));
+
+    internal static WaitResult Signal(nint handle, int count, int* previous) =>
+        NamedMutexes.Has(handle) ? NamedMutexes.Release(handle) : cilc_waitable_signal(handle, count, previous);
 
     private static nint Borrow(SafeWaitHandle handle)
     {

@@ -1,4 +1,3 @@
-using System;
 using System.Threading;
 using Microsoft.Win32.SafeHandles;
 
@@ -10,13 +9,15 @@ public static unsafe class MutexPatch
     public static SafeWaitHandle CreateMutex(
         bool initialOwner, string name, bool currentUserOnly, byte* systemCallErrors, uint systemCallErrorsBufferSize)
     {
-        if (!string.IsNullOrEmpty(name))
-            throw Named();
-        return Kernel32ThreadingPatch.Created(Threads.cilc_mutex_create(initialOwner));
+        if (name is null or "") return Kernel32ThreadingPatch.Created(Threads.cilc_mutex_create(initialOwner));
+        *systemCallErrors = 0;
+        return NamedMutexes.Open(name, currentUserOnly, mayCreate: true, initialOwner);
     }
 
     public static SafeWaitHandle OpenMutex(
-        string name, bool currentUserOnly, byte* systemCallErrors, uint systemCallErrorsBufferSize) => throw Named();
-
-    private static Exception Named() => new PlatformNotSupportedException("cilc does not support a Mutex with a name.");
+        string name, bool currentUserOnly, byte* systemCallErrors, uint systemCallErrorsBufferSize)
+    {
+        *systemCallErrors = 0;
+        return NamedMutexes.Open(name, currentUserOnly, mayCreate: false, ownIfNew: false);
+    }
 }

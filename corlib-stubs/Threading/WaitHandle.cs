@@ -11,6 +11,8 @@ public static unsafe class WaitHandlePatch
 
     public static int WaitOneCore(nint waitHandle, int millisecondsTimeout, bool useTrivialWaits)
     {
+        if (NamedMutexes.Has(waitHandle))
+            return Check(NamedMutexes.Wait(waitHandle, millisecondsTimeout));
         WaitFlags flags = useTrivialWaits ? WaitFlags.Uninterruptibly : WaitFlags.None;
         return Check(cilc_wait(&waitHandle, 1, millisecondsTimeout, flags));
     }
@@ -23,6 +25,14 @@ public static unsafe class WaitHandlePatch
             throw new ArgumentException(SR.Argument_EmptyWaithandleArray, nameof(waitHandles));
         if (waitHandles.Length > MostHandles)
             throw new NotSupportedException(SR.NotSupported_MaxWaitHandles);
+        foreach (nint handle in waitHandles)
+        {
+            if (!NamedMutexes.Has(handle)) continue;
+            if (waitHandles.Length == 1) return WaitOneCore(handle, millisecondsTimeout, useTrivialWaits: false);
+            throw new PlatformNotSupportedException("Wait operations on multiple wait handles including a named " +
+                "synchronization primitive are not supported on this platform.");
+        }
+
         WaitFlags flags = waitAll ? WaitFlags.ForAll : WaitFlags.None;
         fixed (nint* handles = waitHandles)
             return Check(cilc_wait(handles, waitHandles.Length, millisecondsTimeout, flags));
@@ -30,7 +40,7 @@ public static unsafe class WaitHandlePatch
 
     public static int SignalAndWaitCore(nint waitHandleToSignal, nint waitHandleToWaitOn, int millisecondsTimeout)
     {
-        Check(cilc_waitable_signal(waitHandleToSignal, 1, null));
+        Check(Kernel32ThreadingPatch.Signal(waitHandleToSignal, 1, null));
         return WaitOneCore(waitHandleToWaitOn, millisecondsTimeout, useTrivialWaits: false);
     }
 }

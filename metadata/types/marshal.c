@@ -76,3 +76,33 @@ uint16_t delegate_pinvoke_flags(Type *type) {
     }
     return flags;
 }
+
+// "z", "libz" and "libz.so" are one library, as they are to .NET's probing.
+static Bytes library_stem(const char *name, size_t length) {
+    if (length > strlen("lib") && strncmp(name, "lib", strlen("lib")) == 0) {
+        name += strlen("lib");
+        length -= strlen("lib");
+    }
+    const char *suffix = memmem(name, length, ".so", strlen(".so"));
+    if (suffix && (suffix + strlen(".so") == name + length || suffix[strlen(".so")] == '.'))
+        length = (size_t)(suffix - name);
+    return (Bytes){(const uint8_t *)name, (uint32_t)length};
+}
+
+bool pinvoke_is_named(const PInvoke *pinvoke, const char *name) {
+    const char *function = strchrnul(name, '!');
+    Bytes library = library_stem(pinvoke->library, strlen(pinvoke->library));
+    Bytes named = library_stem(name, (size_t)(function - name));
+    return named.size == library.size && memcmp(named.data, library.data, named.size) == 0 &&
+           (!*function || strcmp(function + 1, pinvoke->entry_point) == 0);
+}
+
+bool assembly_pinvoke_at(Assembly *assembly, uint32_t index, PInvoke *pinvoke) {
+    const Metadata *metadata = metadata_of(assembly);
+    uint32_t row = index + 1;
+    *pinvoke = (PInvoke){.library = table_string(metadata, COLUMN_MODULE_REF_NAME,
+                                                 table_cell(metadata, COLUMN_IMPL_MAP_IMPORT_SCOPE, row)),
+                         .entry_point = table_string(metadata, COLUMN_IMPL_MAP_IMPORT_NAME, row),
+                         .flags = (uint16_t)table_cell(metadata, COLUMN_IMPL_MAP_FLAGS, row)};
+    return index < table_row_count(metadata, TABLE_IMPL_MAP);
+}

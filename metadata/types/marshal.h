@@ -66,3 +66,9 @@ uint32_t field_declared_offset(Field *field);
 
 // PINVOKE_* for what UnmanagedFunctionPointer says about a delegate type.
 uint16_t delegate_pinvoke_flags(Type *type);
+
+// Whether LIBRARY or LIBRARY!FUNCTION stands for it.
+bool pinvoke_is_named(const PInvoke *pinvoke, const char *name);
+
+// From 0. False past the last. The entry point is empty where the method's name serves.
+bool assembly_pinvoke_at(Assembly *assembly, uint32_t index, PInvoke *pinvoke);

@@ -1,6 +1,7 @@
 // Makes, interns and finds methods and fields.
 #include "metadata/reader/blob.h"
 #include "metadata/types/attributes.h"
+#include "metadata/types/marshal.h"
 #include "metadata/types/signature.h"
 
 // A definition's methods by name, as chains of rows.
@@ -244,14 +245,8 @@ bool method_body(Method *method, Arena *arena, IlBody *body, Failure *failure) {
 bool method_pinvoke(Method *method, PInvoke *pinvoke) {
     const Metadata *metadata = metadata_of(method->owner->assembly);
     uint32_t row = method->flags & METHOD_PINVOKE ? table_find(metadata, COLUMN_IMPL_MAP_MEMBER, method->token) : 0;
-    if (!row) return false;
-    const char *entry_point = table_string(metadata, COLUMN_IMPL_MAP_IMPORT_NAME, row);
-    *pinvoke = (PInvoke){
-        .library =
-            table_string(metadata, COLUMN_MODULE_REF_NAME, table_cell(metadata, COLUMN_IMPL_MAP_IMPORT_SCOPE, row)),
-        .entry_point = *entry_point ? entry_point : method->name,
-        .flags = (uint16_t)table_cell(metadata, COLUMN_IMPL_MAP_FLAGS, row),
-    };
+    if (!row || !assembly_pinvoke_at(method->owner->assembly, row - 1, pinvoke)) return false;
+    if (!*pinvoke->entry_point) pinvoke->entry_point = method->name;
     return true;
 }
 

@@ -32,7 +32,7 @@ static const char *describe_fault(int signal, const siginfo_t *info, const ucont
         return "Stack overflow.\n";
     if (has_address && (uintptr_t)info->si_addr < NULL_REACH)
         return "Fatal error.\nSystem.NullReferenceException: Attempted to read or write memory at an address computed "
-               "from null. cilc does not check such addresses, so this cannot be caught.\n";
+               "from null. cilc did not check this address, so this cannot be caught.\n";
     return "Fatal error.\nSystem.AccessViolationException: Attempted to read or write protected memory. This is often "
            "an indication that other memory is corrupt.\n";
 }

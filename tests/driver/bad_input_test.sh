@@ -92,8 +92,8 @@ test_newer_dotnet_by_reference() {
 test_other_shared_framework() {
     needs_framework '"frameworks": [{"name": "Microsoft.NETCore.App"}, {"name": "Contoso.App"}]'
     expect_error CILC0008 "Contoso.App" hello.dll
-    needs_framework '"includedFrameworks": [{"name": "Microsoft.WindowsDesktop.App"}]'
-    expect_error CILC0008 "Microsoft.WindowsDesktop.App" hello.dll
+    needs_framework '"includedFrameworks": [{"name": "Other.App"}]'
+    expect_error CILC0008 "Other.App" hello.dll
 }
 
 test_web_framework_without_an_sdk() {
