@@ -130,3 +130,15 @@ test_bad_exports_are_refused() {
     expect_error CILC0010 "both --shared and -c" --shared -c hello.dll
     expect_error CILC0010 "only a library has a header" --header hello.h hello.dll
 }
+
+test_libraries_with_a_jit_share_a_process() {
+    take Dynamic.dll
+    compile --shared Dynamic.dll -o first.so
+    cp first.so second.so
+    expect_output "Guidé😀 Guidé😀" python3 -c '
+import ctypes
+functions = [ctypes.CDLL(name).describe for name in ("./first.so", "./second.so")]
+for function in functions:
+    function.restype = ctypes.c_char_p
+print(*(function(b"System.Guid").decode() for function in functions))'
+}

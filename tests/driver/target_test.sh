@@ -24,6 +24,13 @@ test_static_program_runs_in_an_empty_root() {
     expect_stop --static-openssl in_root root /app hash
 }
 
+test_static_program_has_a_jit() {
+    take Dynamic.dll
+    mkdir root
+    compile --static Dynamic.dll -o root/app
+    expect_output "Guidé😀" in_root root /app System.Guid
+}
+
 test_static_program_links_icu_and_openssl() {
     take standalone.dll
     mkdir root
@@ -69,6 +76,10 @@ test_other_architectures_are_refused() {
     make_sysroot root
     echo 'int answer;' >other.c
     "$CC" -m32 -c other.c
+    ar rc libother.a other.o
+    expect_error CILC0019 "'other.o' is for 32-bit x86" hello.dll --native-library other.o
+    expect_error CILC0019 "'other.o' in './libother.a' is for 32-bit x86" hello.dll --linker-arg -L. --linker-arg -lother
+    expect_error CILC0001 "cannot find libz.so for -lz" hello.dll --sysroot root --linker-arg -lz
     ar rc root/store/libc_nonshared.a other.o
     expect_error CILC0019 "'other.o' in '.*libc_nonshared.a' is for 32-bit x86" hello.dll --sysroot root
     printf '\267' | dd of=root/store/libc.so.6 bs=1 seek=18 conv=notrunc status=none # e_machine
