@@ -42,6 +42,7 @@ static PathList list_inputs(const Options *options, const Program *program, cons
         add_program(&inputs, options, program);
     add_file(&inputs, options->profile);
     add_files(&inputs, options->root_files);
+    add_files(&inputs, options->native_libraries);
     add_files(&inputs, options->other_inputs);
 
     // These stand for the framework too, which changes only with cilc.
