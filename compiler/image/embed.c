@@ -11,8 +11,10 @@ static bool only_forwards(const Image *image) {
     return table_row_count(&image->metadata, TABLE_TYPE_DEF) <= 1;
 }
 
+// Attributes name types in text, with no TypeRef to follow. But netstandard and its like lead to the whole framework.
 static void open_references(Assembly *assembly) {
-    if (only_forwards(assembly->image)) return;
+    enum { MAX_FOLLOWED_FROM_FACADE = 4 };
+    if (only_forwards(assembly->image) && image_reference_count(assembly->image) > MAX_FOLLOWED_FROM_FACADE) return;
     assembly_bind_types(assembly);
     for (uint32_t i = 0; i < image_reference_count(assembly->image); i++)
         assembly_load(assembly->system, image_reference(assembly->image, i).name, &(Failure){0});

@@ -17,6 +17,7 @@ internal static class Program
         Parameters();
         Dispatch();
         NewTypes();
+        Races();
         Signatures();
         Console.WriteLine($"depth {Deep<int>(40)}");
     }
@@ -32,6 +33,9 @@ internal static class Program
         Console.WriteLine($"same table: {ReferenceEquals(Settings.Table, typeof(Settings).GetField("Alias")!.GetValue(null))}");
         Console.WriteLine($"never read: {typeof(Settings).GetField("NeverRead")!.GetValue(null)}");
 
+        typeof(Limits).GetField("Most")!.SetValue(Settings.Limits, 9);
+        Console.WriteLine($"read-only field of a prebuilt object: {Most()}");
+
         Type holder = Make(typeof(Holder<>), "System.Guid");
         holder.GetMethod("Fill")!.Invoke(null, null);
         for (int i = 0; i < 3; i++) GC.Collect();
@@ -43,6 +47,9 @@ internal static class Program
         Console.WriteLine($"this thread: {perThread.GetValue(null)}");
         Console.WriteLine($"same literal: {ReferenceEquals(holder.GetMethod("Literal")!.Invoke(null, null), "literal")}");
     }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static int Most() => Settings.Limits.Most;
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static string Choose(int which) => which == 1 ? "one" : "another";
@@ -94,6 +101,24 @@ internal static class Program
         for (int i = 0; i < 100; i++) Activator.CreateInstance(type);
     }
 
+    // Each thread makes the same types, and is the first to call some of their methods.
+    private static void Races()
+    {
+        var names = new string[4];
+        Thread[] threads = [.. names.Select((_, index) => new Thread(() =>
+        {
+            Type type = typeof(uint);
+            for (int depth = 0; depth < 30; depth++)
+            {
+                type = (depth % 2 == 0 ? typeof(Blob<>) : typeof(Parrot<>)).MakeGenericType(type);
+                names[index] += Describe(Activator.CreateInstance(type)!);
+            }
+        }))];
+        foreach (Thread thread in threads) thread.Start();
+        foreach (Thread thread in threads) thread.Join();
+        Console.WriteLine($"threads agree: {names.Distinct().Count() == 1}, {names[0].Length}");
+    }
+
     private static void Signatures()
     {
         object? Call(string name, params object?[] arguments) => typeof(Shapes).GetMethod(name)!.Invoke(null, arguments);
@@ -114,6 +139,12 @@ internal static class Settings
     public static readonly int[] Table = [1, 2, 3], Alias = Table;
     public static int NeverRead = Table.Length * 7;
     public static int Finalized;
+    public static readonly Limits Limits = new(5);
+}
+
+internal sealed class Limits(int most)
+{
+    public readonly int Most = most;
 }
 
 internal static class Holder<T>
