@@ -63,19 +63,22 @@ test_publish_is_incremental() {
     grep -q '\.debug_info' <(readelf --sections out/café)
 }
 
-test_publish_keeps_the_native_libraries_of_packages() {
+test_publish_keeps_native_libraries() {
     enter_solution
     mkdir -p runtimes/{linux-x64,linux-arm64}/native
     echo 'int answer(void) { return 42; }' | "$CC" -shared -x c - -o runtimes/linux-x64/native/libanswer.so
     echo 'for another processor' >runtimes/linux-arm64/native/libanswer.so
     echo '<package><metadata><id>Answer</id><version>1.0.0</version></metadata></package>' >Answer.nuspec
     cmake -E tar cf Answer.1.0.0.nupkg --format=zip Answer.nuspec runtimes/*/native/*
-    write_project app/app.csproj "<OutputType>Exe</OutputType>" '<PackageReference Include="Answer" Version="1.0.0" />'
-    echo 'System.Console.WriteLine(answer());
-        [System.Runtime.InteropServices.DllImport("answer")] static extern int answer();' >app/Program.cs
+    write_project app/app.csproj "<OutputType>Exe</OutputType>" '<PackageReference Include="Answer" Version="1.0.0" />
+        <None Update="libone.so" CopyToOutputDirectory="PreserveNewest" />'
+    echo 'int one(void) { return 1; }' | "$CC" -shared -x c - -o app/libone.so
+    echo 'System.Console.WriteLine(answer() + one());
+        [System.Runtime.InteropServices.DllImport("answer")] static extern int answer();
+        [System.Runtime.InteropServices.DllImport("one")] static extern int one();' >app/Program.cs
     expect_published app
-    expect_output $'app\napp.dbg\nlibanswer.so' ls out
-    expect_output 42 out/app
+    expect_output $'app\napp.dbg\nlibanswer.so\nlibone.so' ls out
+    expect_output 43 out/app
 }
 
 test_publish_takes_f_sharp_and_visual_basic() {
