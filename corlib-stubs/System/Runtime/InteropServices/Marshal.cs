@@ -1,4 +1,5 @@
 using System;
+using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Cilc.Native;
@@ -111,6 +112,15 @@ public static unsafe class MarshalPatch
         Borrow(ptr, native => write(native, ofs, val), copiesBack: true);
 
     public static Exception GetExceptionForHRInternal(int errorCode, nint errorInfo) => Results.ExceptionFor(errorCode);
+
+    public static void PrelinkCore(MethodInfo m)
+    {
+        if (m is not RuntimeMethodInfo) throw new ArgumentException(SR.Argument_MustBeRuntimeMethodInfo, nameof(m));
+        if (m.GetCustomAttribute<DllImportAttribute>() is not { } import) return;
+        void* cell;
+        fixed (byte* library = CText.Encode(import.Value), name = CText.Encode(import.EntryPoint ?? m.Name))
+            NativeCalls.Resolve(&cell, &TypeTable.Of((RuntimeType)m.DeclaringType!)->Core, library, name, searchPath: -1);
+    }
 
     // No exception in flight comes from the operating system.
     public static nint GetExceptionPointers() => 0;
