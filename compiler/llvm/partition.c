@@ -19,6 +19,14 @@ enum {
 
 enum { ENOUGH_PARTITIONS = 128 };
 
+// LLVM inlines a chain of copies into one function however long it is, in time that grows faster than the chain.
+enum { LONGEST_COPY_CHAIN = 8 };
+
+// From a partition's own functions to a copy. Callees that ask to be inlined are not counted.
+typedef struct {
+    uint8_t calls, leaps;
+} Distance;
+
 typedef struct {
     const Partition *partition;
     const FunctionNode *node;
@@ -29,7 +37,7 @@ typedef struct {
     Arena *arena, scratch;
     PartitionPlan plan;
     const Partition **home, **last_holder; // By node: where it is defined, and where it was last given a body.
-    uint32_t *leaps;                       // By node, in its last holder.
+    Distance *distances;                   // By node, in its last holder.
     Map bodies, used_bodies;               // Sets, of a partition and a node.
     VEC(Body) unscanned;
 } Planner;
@@ -81,11 +89,12 @@ static void consider_copy(Copier *copier, FunctionNode *callee) {
     if (planner->last_holder[callee->index] == copier->partition || callee->weight > copier->budget ||
         (callee->function->flags & (IR_FUNCTION_NO_INLINE | IR_FUNCTION_NO_RETURN | IR_FUNCTION_COLD)))
         return;
-    uint32_t leaps = planner->leaps[copier->caller->index];
+    Distance distance = planner->distances[copier->caller->index];
+    if (!graph_honours_hint(planner->graph, callee) && ++distance.calls > LONGEST_COPY_CHAIN) return;
     bool is_leap = !is_likely_inlined(copier, callee);
-    if (is_leap && !is_worth_a_leap(copier, callee, leaps)) return;
+    if (is_leap && !is_worth_a_leap(copier, callee, distance.leaps++)) return;
     planner->last_holder[callee->index] = copier->partition;
-    planner->leaps[callee->index] = leaps + is_leap;
+    planner->distances[callee->index] = distance;
     copier->budget -= callee->weight;
     VEC_PUSH(planner->arena, copier->partition->copies, callee);
 }
@@ -190,7 +199,7 @@ static void drop_unused_bodies(Planner *planner) {
 static void give_bodies(Planner *planner, Partition *partition) {
     EACH (node, partition->functions) {
         planner->home[(*node)->index] = planner->last_holder[(*node)->index] = partition;
-        planner->leaps[(*node)->index] = 0;
+        planner->distances[(*node)->index] = (Distance){0};
         partition->weight += (*node)->weight;
     }
     if (partition->effort != EFFORT_NONE) choose_copies(planner, partition);
@@ -203,7 +212,7 @@ PartitionPlan partition_program(const ProgramGraph *graph, const BackendOptions 
     Planner planner = {.graph = graph, .arena = arena, .plan.is_exported = ARENA_ARRAY(arena, bool, count)};
     planner.home = ARENA_ARRAY(&planner.scratch, const Partition *, count);
     planner.last_holder = ARENA_ARRAY(&planner.scratch, const Partition *, count);
-    planner.leaps = ARENA_ARRAY(&planner.scratch, uint32_t, count);
+    planner.distances = ARENA_ARRAY(&planner.scratch, Distance, count);
     RunList runs = cut_into_runs(graph, options->optimize ? largest_partition(graph) : PLAIN_CUT, arena);
     EACH (run, runs) {
         Effort effort = !options->optimize ? EFFORT_NONE : run->items[0]->is_hot ? EFFORT_SPEED : EFFORT_SIZE;
