@@ -69,6 +69,11 @@ target_compile_options(cilc_runtime PRIVATE -O2 -g -march=x86-64 -fPIC -fvisibil
                        -fdata-sections -fasynchronous-unwind-tables -fno-strict-aliasing ${CILC_TARGET_OPTIONS})
 target_link_libraries(cilc_runtime PUBLIC Threads::Threads m)
 set_target_properties(cilc_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CILC_SUPPORT_DIR}")
+add_custom_command(
+    TARGET cilc_runtime POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" "-DNM=${CILC_NM}" "-DOBJCOPY=${CILC_OBJCOPY}" "-DARCHIVE=$<TARGET_FILE:cilc_runtime>"
+            -P "${PROJECT_SOURCE_DIR}/cmake/PrefixSymbols.cmake"
+    VERBATIM)
 
 configure_file(cmake/strip_debug.ld "${CILC_SUPPORT_DIR}" COPYONLY)
 configure_file(cmake/bound_code.ld "${CILC_SUPPORT_DIR}" COPYONLY)

@@ -31,4 +31,5 @@ target_link_libraries(cilc_llvm INTERFACE "${CMAKE_SYSROOT}${llvm_library}")
 
 find_program(CILC_LINKER ld.lld-${CILC_LLVM_VERSION} REQUIRED)
 find_program(CILC_OBJCOPY llvm-objcopy-${CILC_LLVM_VERSION} REQUIRED)
+find_program(CILC_NM llvm-nm-${CILC_LLVM_VERSION} REQUIRED)
 find_program(CILC_ARCHIVER llvm-ar-${CILC_LLVM_VERSION} REQUIRED)
