@@ -3,18 +3,6 @@
 #include "compiler/llvm/late_passes.h"
 #include "compiler/llvm/runtime_interface.h"
 
-// Whether the block goes on to a throw without a branch.
-static bool is_on_throw_path(LLVMBasicBlockRef block) {
-    enum { LONGEST_PATH = 8 };
-    for (int length = 0; length < LONGEST_PATH; length++) {
-        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-        if (LLVMIsAUnreachableInst(terminator)) return true;
-        if (!LLVMIsAInvokeInst(terminator) && LLVMGetNumSuccessors(terminator) != 1) break;
-        block = LLVMGetSuccessor(terminator, 0);
-    }
-    return false;
-}
-
 static bool is_cold(const Module *module, LLVMValueRef instruction) {
     return module->effort != EFFORT_SPEED || is_on_throw_path(LLVMGetInstructionParent(instruction));
 }

@@ -41,6 +41,6 @@ bool loop_repeats_within(const Loop *loop, const FlowBlock *block);
 // Whether the instruction is a conditional branch that can leave.
 bool loop_is_exit(const Loop *loop, LLVMValueRef instruction);
 
-#define EACH_LLVM_INSTRUCTION(instruction, block)                                                                      \
-    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;                                       \
-         instruction = LLVMGetNextInstruction(instruction))
+static inline bool loop_stays_when_true(const Loop *loop, LLVMValueRef exit) {
+    return loop_contains(loop, LLVMGetSuccessor(exit, 0));
+}

@@ -1,32 +1,19 @@
 // A value that exists before an object does needs no barrier to be stored in it. If a collection makes the object old
 // in between, it also finds the value in a register or on the stack, and makes that old too.
-#include "compiler/llvm/instructions.h"
+#include "compiler/llvm/flow.h"
 #include "compiler/llvm/late_passes.h"
 #include "compiler/llvm/runtime_interface.h"
 
-typedef struct {
-    LLVMBasicBlockRef block;
-    unsigned next_successor;
-} Visit;
-
-// Numbers the instructions in postorder, from 1, so that one has a higher number than all that it dominates.
+// In reverse postorder, so that an instruction has a lower number than all that it dominates.
 static Map number_instructions(Arena *arena, LLVMValueRef function) {
-    Map seen = {0}, numbers = {0};
-    VEC(Visit) path = {0};
-    VEC_PUSH(arena, path, (Visit){LLVMGetEntryBasicBlock(function), 0});
-    for (uint32_t count = 0; path.count;) {
-        Visit *visit = &path.items[path.count - 1];
-        LLVMValueRef last = LLVMGetBasicBlockTerminator(visit->block);
-        if (visit->next_successor < LLVMGetNumSuccessors(last)) {
-            LLVMBasicBlockRef successor = LLVMGetSuccessor(last, visit->next_successor++);
-            if (map_add(arena, &seen, MAP_KEY(successor, 0))) VEC_PUSH(arena, path, (Visit){successor, 0});
-            continue;
-        }
-        for (LLVMValueRef instruction = last; instruction; instruction = LLVMGetPreviousInstruction(instruction)) {
-            count++;
+    Flow flow = flow_of(arena, function);
+    Map numbers = {0};
+    uint32_t count = 0;
+    EACH (block, flow.blocks) {
+        EACH_LLVM_INSTRUCTION (instruction, (*block)->llvm) {
             map_put(arena, &numbers, MAP_KEY(instruction, 0), arena_copy(arena, &count, sizeof count));
+            count++;
         }
-        path.count--;
     }
     return numbers;
 }
@@ -35,7 +22,7 @@ static Map number_instructions(Arena *arena, LLVMValueRef function) {
 static bool exists_before(const Map *numbers, LLVMValueRef value, LLVMValueRef allocation) {
     if (LLVMIsAArgument(value)) return true;
     const uint32_t *first = map_get(numbers, MAP_KEY(value, 0)), *second = map_get(numbers, MAP_KEY(allocation, 0));
-    return first && second && *first > *second;
+    return first && second && *first < *second;
 }
 
 void drop_barriers_into_fresh_objects(Module *module, LLVMValueRef function) {

@@ -12,8 +12,7 @@ ValueList users_of(Arena *arena, LLVMValueRef value) {
 ValueList instructions_of(Arena *arena, LLVMValueRef function) {
     ValueList instructions = {0};
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
-        for (LLVMValueRef next = LLVMGetFirstInstruction(block); next; next = LLVMGetNextInstruction(next))
-            VEC_PUSH(arena, instructions, next);
+        EACH_LLVM_INSTRUCTION (instruction, block) VEC_PUSH(arena, instructions, instruction);
     return instructions;
 }
 
@@ -52,6 +51,17 @@ bool is_pure(const Module *module, LLVMValueRef instruction) {
     return LLVMIsABinaryOperator(instruction) || LLVMIsACastInst(instruction) || LLVMIsACmpInst(instruction) ||
            LLVMIsASelectInst(instruction) || LLVMIsAGetElementPtrInst(instruction) || LLVMIsAFreezeInst(instruction) ||
            LLVMIsAExtractValueInst(instruction) || LLVMGetInstructionOpcode(instruction) == LLVMFNeg;
+}
+
+bool is_on_throw_path(LLVMBasicBlockRef block) {
+    enum { LONGEST_PATH = 8 };
+    for (int length = 0; length < LONGEST_PATH; length++) {
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        if (LLVMIsAUnreachableInst(terminator)) return true;
+        if (!LLVMIsAInvokeInst(terminator) && LLVMGetNumSuccessors(terminator) != 1) break;
+        block = LLVMGetSuccessor(terminator, 0);
+    }
+    return false;
 }
 
 bool is_offset(LLVMValueRef value) {

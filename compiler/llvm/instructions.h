@@ -4,6 +4,10 @@
 
 typedef VEC(LLVMValueRef) ValueList;
 
+#define EACH_LLVM_INSTRUCTION(instruction, block)                                                                      \
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;                                       \
+         instruction = LLVMGetNextInstruction(instruction))
+
 // A snapshot, so the users may be rewritten. One that uses the value twice appears twice.
 ValueList users_of(Arena *arena, LLVMValueRef value);
 
@@ -26,6 +30,9 @@ bool is_plain_store(LLVMValueRef instruction);
 
 // Its value depends on its operands alone, and it has no effect. A division may still trap.
 bool is_pure(const Module *module, LLVMValueRef instruction);
+
+// Whether the block goes on to a throw without a branch.
+bool is_on_throw_path(LLVMBasicBlockRef block);
 
 // A getelementptr, as an instruction or a constant.
 bool is_offset(LLVMValueRef value);

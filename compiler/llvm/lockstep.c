@@ -66,8 +66,8 @@ static LLVMValueRef vector_of(const Round *round, LLVMValueRef value) {
     LLVMValueRef vector = step_of(round, value)->vector;
     if (vector) return vector;
     vector = LLVMGetPoison(vector_type(round, value));
-    EACH_LANE(lane, round)
-    vector = LLVMBuildInsertElement(round->builder, vector, lane_of(round, value, lane), number(round, lane), "");
+    EACH_LANE (lane, round)
+        vector = LLVMBuildInsertElement(round->builder, vector, lane_of(round, value, lane), number(round, lane), "");
     return vector;
 }
 
@@ -133,7 +133,7 @@ static void copy_step(const Round *round, Step *step) {
     } else if (suits_vectors(round, instruction)) {
         step->vector = copy_for_vectors(round, instruction);
     } else {
-        EACH_LANE(lane, round) step->lanes[lane] = copy_for_lane(round, instruction, lane);
+        EACH_LANE (lane, round) step->lanes[lane] = copy_for_lane(round, instruction, lane);
     }
 }
 
@@ -159,21 +159,20 @@ static bool test_highest_index(const Round *round, LLVMValueRef condition, bool 
     uint32_t last = round->loop->lane_count - 1, highest = stride > 0 ? last : 0;
     LLVMValueRef low = lane_of(round, index, last - highest), high = lane_of(round, index, highest);
     drop_unless(round, LLVMBuildICmp(round->builder, LLVMIntULT, low, high, ""), true);
-    drop_unless(round, lane_of(round, condition, highest), expected);
+    // Not a copy: past the loop's end its `samesign` may not hold, and no other lane is tested.
+    LLVMValueRef left = lane_of(round, LLVMGetOperand(condition, 0), highest);
+    LLVMValueRef right = lane_of(round, LLVMGetOperand(condition, 1), highest);
+    drop_unless(round, LLVMBuildICmp(round->builder, predicate, left, right, ""), expected);
     return true;
-}
-
-static bool stays_when_true(const Round *round, LLVMValueRef exit) {
-    return loop_contains(&round->loop->shape, LLVMGetSuccessor(exit, 0));
 }
 
 static void test_exit(const Round *round, LLVMValueRef exit) {
     LLVMValueRef condition = LLVMGetCondition(exit);
-    bool expected = stays_when_true(round, exit);
+    bool expected = loop_stays_when_true(&round->loop->shape, exit);
     if (is_uniform(step_of(round, condition)))
         drop_unless(round, lane_of(round, condition, 0), expected);
     else if (!test_highest_index(round, condition, expected))
-        EACH_LANE(lane, round) drop_unless(round, lane_of(round, condition, lane), expected);
+        EACH_LANE (lane, round) drop_unless(round, lane_of(round, condition, lane), expected);
 }
 
 typedef struct {
@@ -219,10 +218,10 @@ static void test_load(const Round *round, const Step *load) {
     int64_t size = accessed_size(round->module, load->llvm);
     EACH (group, round->loop->groups) {
         if (!lockstep_may_clobber(round->loop, *group, load)) continue;
-        EACH_LANE(lane, round)
-        if (lane == 0 || address->spread != SPREAD_AFFINE)
-            drop_if_overlapping(round, extent_of(round, lane_of(round, address->llvm, lane), 0, size, address->stride),
-                                *group);
+        EACH_LANE (lane, round)
+            if (lane == 0 || address->spread != SPREAD_AFFINE)
+                drop_if_overlapping(
+                    round, extent_of(round, lane_of(round, address->llvm, lane), 0, size, address->stride), *group);
     }
 }
 
@@ -277,7 +276,7 @@ static void copy_branch(const Round *round, const Step *step) {
     LLVMValueRef branch = step->llvm;
     if (loop_is_exit(&round->loop->shape, branch)) {
         if (!step_of(round, LLVMGetCondition(branch))->is_foreseen) test_exit(round, branch);
-        LLVMBuildBr(round->builder, copy_of_target(round, branch, !stays_when_true(round, branch)));
+        LLVMBuildBr(round->builder, copy_of_target(round, branch, !loop_stays_when_true(&round->loop->shape, branch)));
     } else if (LLVMIsConditional(branch)) {
         LLVMBuildCondBr(round->builder, lane_of(round, LLVMGetCondition(branch), 0), copy_of_target(round, branch, 0),
                         copy_of_target(round, branch, 1));
@@ -295,7 +294,7 @@ static void begin_phi(const Round *round, Step *step) {
     else if (kind != LLVMPointerTypeKind && kind != LLVMStructTypeKind)
         step->vector = LLVMBuildPhi(round->builder, vector_type(round, step->llvm), "");
     else
-        EACH_LANE(lane, round) step->lanes[lane] = LLVMBuildPhi(round->builder, type, "");
+        EACH_LANE (lane, round) step->lanes[lane] = LLVMBuildPhi(round->builder, type, "");
 }
 
 static void finish_phi(const Round *round, const Step *step) {
@@ -308,7 +307,7 @@ static void finish_phi(const Round *round, const Step *step) {
         else if (step->vector)
             add_incoming(step->vector, vector_of(round, value), tail);
         else
-            EACH_LANE(lane, round) add_incoming(step->lanes[lane], lane_of(round, value, lane), tail);
+            EACH_LANE (lane, round) add_incoming(step->lanes[lane], lane_of(round, value, lane), tail);
     }
 }
 
@@ -341,7 +340,7 @@ static LLVMValueRef next_value(const Round *round, const Step *carried) {
 }
 
 static void emit_serial_steps(const Round *round) {
-    EACH_LANE(lane, round) {
+    EACH_LANE (lane, round) {
         EACH (entry, round->loop->steps) {
             Step *step = *entry;
             if (step->spread != SPREAD_SERIAL) continue;
@@ -363,7 +362,7 @@ static void emit_pending_store(const Round *round, const Pending *pending) {
     LLVMValueRef values = LLVMBuildLoad2(builder, LLVMGetAllocatedType(pending->values), pending->values, "");
     LLVMSetAlignment(values, 1);
     bool is_whole = is_contiguous(round, store->llvm);
-    EACH_LANE(lane, round) {
+    EACH_LANE (lane, round) {
         if (is_whole && lane) break;
         LLVMValueRef address = advance(round, lane_of(round, store->group->base, lane), number(round, store->offset));
         LLVMValueRef value = is_whole ? values : LLVMBuildExtractElement(builder, values, number(round, lane), "");

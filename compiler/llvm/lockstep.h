@@ -28,6 +28,7 @@ typedef struct {
     bool is_foreseen;  // The ordinary iteration gives its value in all later ones, with no access to memory.
     bool is_from_data; // It depends on a load that differs between lanes.
     bool is_repeated;  // It is in an inner loop.
+    bool is_guarded;   // A select may discard it, so it may be poison in one lane and still count in the next.
     bool is_certain;   // Each iteration that goes round runs it.
 
     AccessGroup *group; // Of an access whose address is foreseen.

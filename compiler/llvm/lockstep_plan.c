@@ -75,7 +75,7 @@ static bool list_steps(Lockstep *loop) {
         Step shared = {.block = *block,
                        .is_repeated = loop_repeats_within(&loop->shape, *block),
                        .is_certain = flow_dominates(*block, loop->shape.latch)};
-        EACH_LLVM_INSTRUCTION(instruction, (*block)->llvm) {
+        EACH_LLVM_INSTRUCTION (instruction, (*block)->llvm) {
             if (calls_intrinsic(instruction, "assume")) continue;
             if (loop->steps.count == MOST_STEPS || !is_allowed(loop->module, instruction)) return false;
             shared.llvm = instruction;
@@ -128,6 +128,10 @@ static bool can_be_affine(const Module *module, LLVMValueRef value) {
     return type == module->types[IR_I32] || type == module->types[IR_I64] || type == module->types[IR_PTR];
 }
 
+static bool follows_from_first_lane(Lockstep *loop, const Step *step, int64_t *stride) {
+    return !step->is_guarded && can_be_affine(loop->module, step->llvm) && find_stride(loop, step->llvm, stride);
+}
+
 // Moves the step up the lattice. True if that changes it.
 static bool widen(Step *step, Spread spread, int64_t stride) {
     if (spread == SPREAD_AFFINE &&
@@ -152,8 +156,7 @@ static bool follow_operands(Lockstep *loop, Step *step) {
     step->is_from_data |= LLVMIsALoadInst(step->llvm) && !all_uniform;
     int64_t stride = 0;
     if (!LLVMIsAPHINode(step->llvm)) {
-        if (widest == SPREAD_AFFINE && !all_uniform &&
-            !(can_be_affine(loop->module, step->llvm) && find_stride(loop, step->llvm, &stride)))
+        if (widest == SPREAD_AFFINE && !all_uniform && !follows_from_first_lane(loop, step, &stride))
             widest = SPREAD_VARYING;
         changed = widen(step, widest, stride);
     }
@@ -197,12 +200,25 @@ static bool can_foresee(Lockstep *loop, const Step *step) {
     return !is_division(step->llvm) || (all_uniform && step->is_certain);
 }
 
+// An address that is loaded from is never poison.
+static void guard_operands(Lockstep *loop, const Step *user) {
+    for (int i = 0; i < LLVMGetNumOperands(user->llvm); i++) {
+        Step *step = operand_of(loop, user->llvm, (unsigned)i);
+        if (step->is_guarded || step->is_foreseen || LLVMIsALoadInst(step->llvm)) continue;
+        step->is_guarded = true;
+        guard_operands(loop, step);
+    }
+}
+
 static void find_foreseen(Lockstep *loop) {
+    EACH (step, loop->steps)
+        if ((*step)->is_carried) classify_carried(loop, *step);
+    EACH (step, loop->steps)
+        if (LLVMIsASelectInst((*step)->llvm) || LLVMIsAFreezeInst((*step)->llvm)) guard_operands(loop, *step);
     EACH (step, loop->steps) {
-        if ((*step)->is_carried)
-            classify_carried(loop, *step);
-        else if (((*step)->is_foreseen = can_foresee(loop, *step)))
-            follow_operands(loop, *step);
+        if ((*step)->is_carried || !can_foresee(loop, *step)) continue;
+        (*step)->is_foreseen = true;
+        follow_operands(loop, *step);
     }
 }
 
@@ -286,10 +302,24 @@ static bool can_run(const Lockstep *loop, const Step *step) {
     return step->is_certain && !step->is_repeated && !LLVMIsAPHINode(step->llvm);
 }
 
+static bool is_check(const Lockstep *loop, const Step *exit) {
+    LLVMBasicBlockRef outside = LLVMGetSuccessor(exit->llvm, loop_stays_when_true(&loop->shape, exit->llvm));
+    return exit->block != loop->shape.latch && is_on_throw_path(outside);
+}
+
+// A lane loads before the one before it has passed the exits that are not foreseen. So none of those may be what keeps
+// an index in bounds, as the loop's own test is once LLVM has merged it with a `break`.
+static bool may_bound_an_index(Lockstep *loop, const Step *step) {
+    if (!loop_is_exit(&loop->shape, step->llvm) || is_check(loop, step)) return false;
+    const Step *condition = lockstep_step(loop, LLVMGetCondition(step->llvm));
+    return !condition->is_foreseen && !(condition->is_from_data && LLVMIsAFCmpInst(condition->llvm));
+}
+
 // Where data ends a loop, only a bounds check makes it safe to read ahead: a pointer may stop at a terminator.
-static bool can_read_ahead(const Lockstep *loop) {
+static bool can_read_ahead(Lockstep *loop) {
     bool data_decides = false, reads_unchecked = false;
     EACH (step, loop->steps) {
+        if (may_bound_an_index(loop, *step)) return false;
         if (!(*step)->is_from_data) continue;
         data_decides |= LLVMIsABranchInst((*step)->llvm) != NULL;
         reads_unchecked |= LLVMIsALoadInst((*step)->llvm) && !alias_is_checked(loop->module, (*step)->llvm);

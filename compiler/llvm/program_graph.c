@@ -1,5 +1,6 @@
 #include "compiler/llvm/program_graph.h"
 
+#include "compiler/ir/builder.h"
 #include "compiler/llvm/inline_cost.h"
 #include "metadata/support/bytes.h"
 #include "metadata/support/map.h"
@@ -74,7 +75,7 @@ static void scan_instruction(GraphBuilder *builder, FunctionNode *node, const Ir
 
 // Every cycle has an edge that goes up the list of blocks.
 static bool jumps_back(const IrValue *terminator, const bool *seen) {
-    if (terminator->op != IR_JUMP && terminator->op != IR_BRANCH && terminator->op != IR_SWITCH) return false;
+    if (!ir_has_targets(terminator)) return false;
     for (uint32_t i = 0; i < terminator->target_count; i++)
         if (seen[terminator->targets[i]->id]) return true;
     return false;
