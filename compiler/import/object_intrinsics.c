@@ -133,6 +133,17 @@ static bool expand_has_jit(IntrinsicCall *call) {
     return give_integer(call, importer_has_jit(&call->import->importer->options));
 }
 
+// These two libraries would trade the code that is compiled ahead of time for the JIT's, which is not optimised.
+static bool expand_dynamic_code(IntrinsicCall *call) {
+    Importer *importer = call->import->importer;
+    Method *caller = call->import->symbol->method;
+    const char *asker = caller ? caller->owner->assembly->name : "";
+    bool is_allowed = true;
+    import_setting(importer, "System.Runtime.CompilerServices.RuntimeFeature.IsDynamicCodeSupported", &is_allowed);
+    return give_integer(call, is_allowed && importer->options.allows_jit && strcmp(asker, "System.Text.Json") != 0 &&
+                                  strcmp(asker, "System.Text.RegularExpressions") != 0);
+}
+
 #define HELPERS "System.Runtime.CompilerServices.RuntimeHelpers"
 
 // clang-format off
@@ -144,6 +155,8 @@ const Intrinsic object_intrinsics[] = {
     {"System.Enum", "InternalGetCorElementType", .expand = expand_enum_code},
     {"System.Enum", "HasFlag", .expand = expand_has_flag},
     {"System.Reflection.Assembly", "GetExecutingAssembly", .expand = expand_executing_assembly},
+    {"System.Runtime.CompilerServices.RuntimeFeature", "get_IsDynamicCodeSupported", .expand = expand_dynamic_code},
+    {"System.Runtime.CompilerServices.RuntimeFeature", "get_IsDynamicCodeCompiled", .expand = expand_dynamic_code},
     {HELPERS, "GetMethodTable", .expand = expand_method_table},
     {HELPERS, "InitializeArray", .expand = expand_initialize_array},
     {HELPERS, "CreateSpan", .expand = expand_create_span},

@@ -60,7 +60,7 @@ public static unsafe class RuntimeAssemblyLoadingPatch
         : AppContext.BaseDirectory + CText.Decode(((AssemblyIdentity*)self.m_assembly)->ModuleName);
 
     [Target("get_IsCollectible")]
-    public static bool IsCollectible(RuntimeAssembly self) => Intrinsics.HasMetadata && PlugIn.Of(self) is { Context.IsCollectible: true };
+    public static bool IsCollectible(RuntimeAssembly self) => Intrinsics.HasMetadata && PlugIn.Of(self) is { IsCollectible: true };
 
     public static RuntimeAssembly? InternalLoad(AssemblyName name, ref StackCrawlMark mark, AssemblyLoadContext? context,
         RuntimeAssembly? requester, bool throwOnFileNotFound)

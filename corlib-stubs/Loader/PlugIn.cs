@@ -42,6 +42,17 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
 
     public string? Path => path;
 
+    public bool IsEmitted { get; private init; }
+
+    public bool IsCollectible { get => field || context.IsCollectible; private init; }
+
+    // A dynamic assembly belongs to a context, but no name binds to it, and its references are bound as they are made.
+    public static void AddEmitted(RuntimeAssembly assembly, LoadContext context, bool isCollectible)
+    {
+        var emitted = new PlugIn(context, null) { IsEmitted = true, IsCollectible = isCollectible, _isBound = true };
+        lock (typeof(PlugIn)) (s_all ??= []).Add(assembly.m_assembly, emitted);
+    }
+
     public static bool AnyIsLoaded => s_all is not null;
 
     public static PlugIn? Of(RuntimeAssembly assembly) => Of((AssemblyIdentity*)assembly.m_assembly);

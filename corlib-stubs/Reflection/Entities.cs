@@ -17,6 +17,15 @@ public unsafe struct Blob(byte* data, int size)
     public readonly ReadOnlySpan<byte> Span => new(Data, Size);
 }
 
+// AssemblyIdentity, in metadata/reader/image.h.
+public unsafe struct AssemblyRow
+{
+    public byte* Name, Culture;
+    public ushort Major, Minor, Build, Revision;
+    public AssemblyNameFlags Flags;
+    public Blob Key;
+}
+
 // Assembly
 public unsafe struct AssemblyEntity
 {
@@ -38,6 +47,10 @@ public unsafe struct AssemblyEntity
 public unsafe struct TypeEntity
 {
     [DllImport(Intrinsics.Runtime)] private static extern TypeTable* cilc_reflect_load_type(TypeEntity* type);
+
+    [DllImport(Intrinsics.Runtime)] private static extern TypeEntity* cilc_reflect_type(TypeTable* table);
+
+    public static TypeEntity* Of(RuntimeType type) => cilc_reflect_type(TypeTable.Of(type));
 
     // Throws if the type is missing or malformed.
     public static RuntimeType Load(TypeEntity* type) => Failures.Check(cilc_reflect_load_type(type))->Type;

@@ -8,7 +8,7 @@ namespace Cilc;
 
 // Calls one method with arguments that CoreLib has checked: each is the address of a value, or for a byref that byref.
 [StackTraceHidden]
-public sealed unsafe class Invoker
+public sealed unsafe partial class Invoker
 {
     private enum Receiver { None, Object, Virtual, Value, Nullable }
 
@@ -44,11 +44,13 @@ public sealed unsafe class Invoker
         _receiver = _method->IsStatic ? Receiver.None
             : _owner.IsNullableOfT ? Receiver.Nullable
             : _owner.IsActualValueType ? Receiver.Value
-            : _method->IsVirtual ? Receiver.Virtual : Receiver.Object;
+            : _method->IsVirtual && (_owner.IsActualInterface || (_method->Attributes & MethodAttributes.Final) == 0) ? Receiver.Virtual : Receiver.Object;
     }
 
     // A Signature has that field for collectible assemblies.
     public static Invoker Of(Signature signature) => Unsafe.As<Invoker>(signature._keepAlive ??= new Invoker(signature));
+
+    private bool IsOrdinaryClass => _receiver == Receiver.Object && !_owner.IsArray && _owner != typeof(string) && !_owner.IsDelegate();
 
     [SkipLocalsInit]
     public object? Call(object? target, void** arguments)
@@ -77,14 +79,14 @@ public sealed unsafe class Invoker
         return instance;
     }
 
-    private void* CodeFor(object? target)
-    {
-        if (_receiver != Receiver.Virtual) return _code != null ? _code : _code = Methods.Code(_method);
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void* CodeFor(object? target) => _code != null ? _code
+        : _override is { } last && last.Table == TypeTable.OfObject(target!) ? last.Code : FindCode(target);
 
-        TypeTable* table = TypeTable.OfObject(target!);
-        if (_override is { } last && last.Table == table) return last.Code;
-        return (_override = new(table, Methods.VirtualCode(_method, target!))).Code;
-    }
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void* FindCode(object? target) => _receiver == Receiver.Virtual
+        ? (_override = new(TypeTable.OfObject(target!), Methods.VirtualCode(_method, target!))).Code
+        : _code = Methods.Code(_method);
 
     private object? Result(ref byte result)
     {
@@ -110,21 +112,4 @@ public sealed unsafe class Invoker
         var twin = (RuntimeMethodInfo)_owner.GetMethod("Ctor", BindingFlags.Static | BindingFlags.NonPublic, _parameters)!;
         return Of(twin.Signature).Call(null, arguments);
     }
-}
-
-// Calls go through Invoker for good, where CoreLib would emit code for the second one.
-[Patch(typeof(MethodInvokerCommon))]
-public static class MethodInvokerCommonPatch
-{
-    public static void DetermineStrategy_ObjSpanArgs(ref MethodBase.InvokerStrategy strategy,
-        ref InvokerEmitUtil.InvokeFunc_ObjSpanArgs function, MethodBase method, bool needsByRef, bool isCompatible) =>
-        strategy |= MethodBase.InvokerStrategy.StrategyDetermined_ObjSpanArgs;
-
-    public static void DetermineStrategy_Obj4Args(ref MethodBase.InvokerStrategy strategy,
-        ref InvokerEmitUtil.InvokeFunc_Obj4Args function, MethodBase method, bool needsByRef, bool isCompatible) =>
-        strategy |= MethodBase.InvokerStrategy.StrategyDetermined_Obj4Args;
-
-    public static void DetermineStrategy_RefArgs(ref MethodBase.InvokerStrategy strategy,
-        ref InvokerEmitUtil.InvokeFunc_RefArgs function, MethodBase method, bool isCompatible) =>
-        strategy |= MethodBase.InvokerStrategy.StrategyDetermined_RefArgs;
 }

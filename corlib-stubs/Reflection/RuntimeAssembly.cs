@@ -13,17 +13,8 @@ public static unsafe class RuntimeAssemblyMetadataPatch
 {
     private const int AssemblyToken = 0x20000001;
 
-    // AssemblyIdentity, in metadata/reader/image.h.
-    private struct Reference
-    {
-        public byte* Name, Culture;
-        public ushort Major, Minor, Build, Revision;
-        public AssemblyNameFlags Flags;
-        public Blob Key;
-    }
-
     [DllImport(Intrinsics.Runtime)] private static extern MethodEntity* cilc_reflect_entry_point(AssemblyEntity* assembly);
-    [DllImport(Intrinsics.Runtime)] private static extern void cilc_reflect_reference(AssemblyEntity* assembly, int index, out Reference reference);
+    [DllImport(Intrinsics.Runtime)] private static extern void cilc_reflect_reference(AssemblyEntity* assembly, int index, out AssemblyRow reference);
 
     public static int GetTokenInternal(RuntimeAssembly assembly) => AssemblyToken;
 
@@ -71,7 +62,7 @@ public static unsafe class RuntimeAssemblyMetadataPatch
         var names = new AssemblyName[Rows.Count(AssemblyEntity.Of(self), MetadataTokenType.AssemblyRef)];
         for (int i = 0; i < names.Length; i++)
         {
-            cilc_reflect_reference(AssemblyEntity.Of(self), i, out Reference row);
+            cilc_reflect_reference(AssemblyEntity.Of(self), i, out AssemblyRow row);
             bool hasKey = (row.Flags & AssemblyNameFlags.PublicKey) != 0;
             names[i] = new AssemblyName
             {

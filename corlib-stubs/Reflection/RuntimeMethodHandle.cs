@@ -115,8 +115,6 @@ public static unsafe class RuntimeMethodHandlePatch
         return isVisible ? Interop.BOOL.TRUE : Interop.BOOL.FALSE;
     }
 
-    public static bool IsDynamicMethod(RuntimeMethodHandleInternal method) => false;
-
     // Nothing is unloaded.
     public static Interop.BOOL GetIsCollectible(RuntimeMethodHandleInternal method) => Interop.BOOL.FALSE;
 

@@ -33,6 +33,7 @@ typedef enum {
     ELEMENT_MVAR = 0x1E,
     ELEMENT_CMOD_REQD = 0x1F,
     ELEMENT_CMOD_OPT = 0x20,
+    ELEMENT_INTERNAL = 0x21, // The address of a Type follows. Only a growing image has it.
     ELEMENT_SENTINEL = 0x41,
     ELEMENT_PINNED = 0x45,
 } ElementType;

@@ -39,6 +39,10 @@ OpcodeFlow opcode_flow(Opcode opcode) {
     return forms[opcode].flow;
 }
 
+bool opcode_has_token(Opcode opcode) {
+    return forms[opcode].operand == OPERAND_TOKEN;
+}
+
 static double read_real(BlobReader *reader, uint32_t size) {
     union {
         uint64_t bits;

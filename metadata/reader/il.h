@@ -44,6 +44,7 @@ typedef enum {
 const char *opcode_mnemonic(Opcode opcode);
 OperandKind opcode_operand(Opcode opcode);
 OpcodeFlow opcode_flow(Opcode opcode);
+bool opcode_has_token(Opcode opcode);
 
 // Short and implicit forms decode to their general one: ldarg.0 and ldarg.s to OP_LDARG, ldc.i4.m1 to OP_LDC_I4, br.s
 // to OP_BR.

@@ -31,6 +31,8 @@ static bool sections_are_whole(const Image *image) {
 }
 
 Bytes image_at(const Image *image, uint32_t rva) {
+    if (image->metadata.growth && rva < image->file.size)
+        return (Bytes){image->file.data + rva, image->file.size - rva};
     SectionHeader section;
     for (uint32_t i = 0; image_section(image, i, &section); i++) {
         uint32_t offset = rva - section.virtual_address;

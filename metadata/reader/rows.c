@@ -81,6 +81,12 @@ static RowRange mapped_list(const Metadata *metadata, Table map, Column parent, 
     return table_list(metadata, list, row);
 }
 
+Token row_child(const Metadata *metadata, Table children, uint32_t position) {
+    bool is_listed =
+        children == TABLE_FIELD || children == TABLE_PARAM || children == TABLE_EVENT || children == TABLE_PROPERTY;
+    return make_token(children, is_listed ? table_listed_row(metadata, children, position) : position);
+}
+
 RowRange row_children(const Metadata *metadata, Token parent, Table children) {
     switch (children) {
     case TABLE_FIELD: return table_list(metadata, COLUMN_TYPE_DEF_FIELD_LIST, token_row(parent));
@@ -92,6 +98,7 @@ RowRange row_children(const Metadata *metadata, Token parent, Table children) {
                            parent);
     case TABLE_CUSTOM_ATTRIBUTE: return table_find_all(metadata, COLUMN_CUSTOM_ATTRIBUTE_PARENT, parent);
     case TABLE_METHOD_SEMANTICS: return table_find_all(metadata, COLUMN_METHOD_SEMANTICS_ASSOCIATION, parent);
+    case TABLE_GENERIC_PARAM: return table_find_all(metadata, COLUMN_GENERIC_PARAM_OWNER, parent);
     default: return (RowRange){0};
     }
 }

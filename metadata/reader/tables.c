@@ -1,6 +1,7 @@
 #include "metadata/reader/tables.h"
 
 #include "metadata/reader/blob.h"
+#include "metadata/reader/growth.h"
 #include "metadata/support/vec.h"
 
 typedef enum { KIND_U16, KIND_U32, KIND_STRING, KIND_GUID, KIND_BLOB, KIND_ROW, KIND_CODED } ColumnKind;
@@ -63,6 +64,14 @@ static uint32_t encode_token(Column column, Token token) {
         if (coded_indexes[target].tables[tag] == token_table(token))
             return token_row(token) << coded_indexes[target].bits | tag;
     return 0;
+}
+
+Table column_table(Column column) {
+    return schema[column].table;
+}
+
+uint32_t column_encode(Column column, uint32_t value) {
+    return schema[column].kind >= KIND_ROW ? encode_token(column, (Token){value}) : value;
 }
 
 static bool is_wide(Column column, uint8_t heap_flags, const uint32_t *row_counts) {
@@ -217,12 +226,24 @@ Token table_token(const Metadata *metadata, Column column, uint32_t row) {
 }
 
 RowRange table_list(const Metadata *metadata, Column column, uint32_t row) {
+    if (metadata->growth) return growth_find(metadata, column, row);
     uint32_t limit = table_row_count(metadata, schema[column].target) + 1;
     uint32_t first = table_cell(metadata, column, row);
     uint32_t end =
         row < table_row_count(metadata, schema[column].table) ? table_cell(metadata, column, row + 1) : limit;
     if (end > limit) end = limit;
     return first && first < end ? (RowRange){first, end} : (RowRange){0};
+}
+
+uint32_t table_listed_row(const Metadata *metadata, Table members, uint32_t position) {
+    if (!metadata->growth) return position;
+    __auto_type pointers = &metadata->tables[pointer_table(members)];
+    return position - 1 < pointers->count ? ((const uint32_t *)pointers->rows)[position - 1] : 0;
+}
+
+uint32_t table_list_position(const Metadata *metadata, Token member) {
+    return metadata->growth ? growth_place(metadata, token_table(member), token_row(member)).position
+                            : token_row(member);
 }
 
 // The first row whose cell is above `value`, or one past the last.
@@ -239,6 +260,7 @@ static uint32_t first_row_above(const Metadata *metadata, Column column, uint32_
 }
 
 uint32_t table_list_owner(const Metadata *metadata, Column column, uint32_t member) {
+    if (metadata->growth) return growth_place(metadata, schema[column].target, member).owner;
     uint32_t owner = first_row_above(metadata, column, member) - 1;
     RowRange list = table_list(metadata, column, owner);
     return list.first <= member && member < list.end ? owner : 0;
@@ -247,6 +269,7 @@ uint32_t table_list_owner(const Metadata *metadata, Column column, uint32_t memb
 RowRange table_find_all(const Metadata *metadata, Column column, Token key) {
     uint32_t value = encode_token(column, key);
     if (!value) return (RowRange){0};
+    if (metadata->growth) return growth_find(metadata, column, value);
     uint32_t first = first_row_above(metadata, column, value - 1), end = first;
     while (table_cell(metadata, column, end) == value) end++;
     return (RowRange){first, end};

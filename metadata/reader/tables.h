@@ -59,6 +59,7 @@ typedef struct {
     struct {
         uint8_t offset, width;
     } columns[COLUMN_COUNT];
+    struct Growth *growth; // Only of a growing image: see growth.h.
 } Metadata;
 
 // The rows from `first` up to, and without, `end`.
@@ -97,6 +98,20 @@ Token table_token(const Metadata *metadata, Column column, uint32_t row);
 // The run of rows that a list column such as COLUMN_TYPE_DEF_METHOD_LIST starts, and the row whose run holds `member`.
 RowRange table_list(const Metadata *metadata, Column column, uint32_t row);
 uint32_t table_list_owner(const Metadata *metadata, Column column, uint32_t member);
+
+// The table that lists the fields, methods, parameters, events or properties of a growing image.
+static inline Table pointer_table(Table members) {
+    return members - 1;
+}
+
+// The row of such a member at a position of its list, and the reverse. They differ only in a growing image.
+uint32_t table_listed_row(const Metadata *metadata, Table members, uint32_t position);
+uint32_t table_list_position(const Metadata *metadata, Token member);
+
+Table column_table(Column column);
+
+// What a cell holds for a value, which is a token if the column names rows.
+uint32_t column_encode(Column column, uint32_t value);
 
 // The rows whose column names `key`, in a table sorted by that column; and the first of them, or 0.
 RowRange table_find_all(const Metadata *metadata, Column column, Token key);

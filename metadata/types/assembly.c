@@ -100,8 +100,8 @@ static Binding *binding_of(TypeSystem *system, const char *name, bool *is_new) {
     return binding;
 }
 
-static Assembly *new_assembly(TypeSystem *system, const Image *image, const AssemblyIdentity *identity,
-                              AssemblyLocation location) {
+Assembly *new_assembly(TypeSystem *system, const Image *image, const AssemblyIdentity *identity,
+                       AssemblyLocation location) {
     Arena *arena = &system->arena;
     const Metadata *metadata = &image->metadata;
     struct AssemblyState state = {

@@ -25,8 +25,8 @@ static uint32_t find_name(const Map *names, MapKey key) {
 static const Map *defined_names(Assembly *assembly) {
     const Metadata *metadata = metadata_of(assembly);
     Map *names = &assembly->state->defined_names;
-    if (names->count) return names;
-    for (uint32_t row = 1; row <= table_row_count(metadata, TABLE_TYPE_DEF); row++) {
+    while (assembly->state->named_rows < table_row_count(metadata, TABLE_TYPE_DEF)) {
+        uint32_t row = ++assembly->state->named_rows;
         const char *name_space = table_string(metadata, COLUMN_TYPE_DEF_NAMESPACE, row);
         const char *name = table_string(metadata, COLUMN_TYPE_DEF_NAME, row);
         add_name(assembly, names, name_key(enclosing_row_of(metadata, row), name_space, name), row);

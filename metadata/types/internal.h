@@ -44,8 +44,9 @@ struct AssemblyState {
     Assembly **set_references; // By AssemblyRef. NULL until one is set.
     Method **methods;
     Field **fields;
-    Map member_references;
+    Map member_references; // By row and owner. Those that Reflection.Emit has bound have no owner.
     Map defined_names, exported_names;
+    uint32_t named_rows;              // How many TypeDefs have been added to defined_names.
     const Map *attributed_properties; // By the row of the getter.
     Type *malformed;
     const StringResources *strings;
@@ -210,7 +211,13 @@ Type *assembly_own_type(Assembly *assembly, uint32_t enclosing_row, const char *
 // False, with empty names, unless the token is a TypeDef or a TypeRef.
 bool token_type_name(Assembly *assembly, Token token, const char **name_space, const char **name);
 
+// emitted.c
+bool definition_is_unfinished(Type *definition);
+
 // assembly.c
+Assembly *new_assembly(TypeSystem *system, const Image *image, const AssemblyIdentity *identity,
+                       AssemblyLocation location);
+
 // What an AssemblyRef, ModuleRef, File or Module token names. NULL with a problem.
 Assembly *assembly_bind_scope(Assembly *assembly, Token scope, const Problem **problem);
 Assembly *assembly_bind_module(Assembly *assembly, const char *name, const Problem **problem);
@@ -257,7 +264,8 @@ Type *type_ancestor(Type *type, Type *definition);
 // member.c
 RowRange type_method_rows(Type *type);
 RowRange type_field_rows(Type *type);
-Method *method_definition_at(Assembly *assembly, uint32_t row); // NULL when no type has that row.
+uint32_t member_row(Type *type, Table members, uint32_t position); // Of a position in one of those.
+Method *method_definition_at(Assembly *assembly, uint32_t row);    // NULL when no type has that row.
 Field *field_definition_at(Assembly *assembly, uint32_t row);
 Method *method_on_ancestor(Type *type, Method *definition);
 Token method_token_owner(const Metadata *metadata, Token definition_or_reference);

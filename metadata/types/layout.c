@@ -402,8 +402,9 @@ uint32_t type_instance_size(Type *type) {
 }
 
 uint32_t field_offset(Field *field) {
-    uint32_t first_row = token_row(type_fields(field->definition->owner).items[0]->token);
-    return type_layout(field->owner)->offsets[token_row(field->token) - first_row];
+    const Metadata *metadata = metadata_of(field->owner->assembly);
+    uint32_t first = table_list_position(metadata, type_fields(field->definition->owner).items[0]->token);
+    return type_layout(field->owner)->offsets[table_list_position(metadata, field->token) - first];
 }
 
 bool type_has_references(Type *type) {

@@ -52,6 +52,7 @@ static const Problem *check_layout_kind(Type *definition, Type *parent) {
 }
 
 static const Problem *check_definition(Loader *loader, Type *definition) {
+    if (definition_is_unfinished(definition)) return problem_loading(definition, ".");
     const Supertypes *supertypes = definition_supertypes(definition);
     if (supertypes->problem || definition->assembly->is_framework) return supertypes->problem;
     if (definition_is_expansive(definition))

@@ -6,7 +6,7 @@
 
 // A definition's methods by name, as chains of rows.
 typedef struct MethodIndex {
-    uint32_t first_row;
+    uint32_t first_row, count;
     Map first_of_name; // To an item of `next_of_name`.
     uint32_t *next_of_name;
 } MethodIndex;
@@ -22,6 +22,10 @@ RowRange type_method_rows(Type *type) {
 
 RowRange type_field_rows(Type *type) {
     return member_rows(type, COLUMN_TYPE_DEF_FIELD_LIST);
+}
+
+uint32_t member_row(Type *type, Table members, uint32_t position) {
+    return table_listed_row(metadata_of(type->assembly), members, position);
 }
 
 // A copy of `model` with fresh state.
@@ -135,7 +139,8 @@ static MethodList declared_methods(Type *type) {
     RowRange rows = type_method_rows(type);
     Method **methods = ARENA_ARRAY(&type->system->arena, Method *, rows.end - rows.first);
     for (uint32_t row = rows.first; row < rows.end; row++)
-        methods[row - rows.first] = method_on(type, method_definition_at(type->assembly, row));
+        methods[row - rows.first] =
+            method_on(type, method_definition_at(type->assembly, member_row(type, TABLE_METHOD_DEF, row)));
     return (MethodList){methods, rows.end - rows.first};
 }
 
@@ -151,9 +156,12 @@ MethodList type_methods(Type *type) {
 static const MethodIndex *index_methods(Type *definition) {
     Arena *arena = &definition->system->arena;
     RowRange rows = type_method_rows(definition);
-    MethodIndex index = {.first_row = rows.first, .next_of_name = ARENA_ARRAY(arena, uint32_t, rows.end - rows.first)};
+    MethodIndex index = {.first_row = rows.first,
+                         .count = rows.end - rows.first,
+                         .next_of_name = ARENA_ARRAY(arena, uint32_t, rows.end - rows.first)};
     for (uint32_t row = rows.end; row-- > rows.first;) {
-        MapKey name = map_key_of_text(table_string(metadata_of(definition->assembly), COLUMN_METHOD_DEF_NAME, row));
+        MapKey name = map_key_of_text(table_string(metadata_of(definition->assembly), COLUMN_METHOD_DEF_NAME,
+                                                   member_row(definition, TABLE_METHOD_DEF, row)));
         uint32_t *later = map_get(&index.first_of_name, name), *link = &index.next_of_name[row - rows.first];
         if (later) *link = rows.first + (uint32_t)(later - index.next_of_name);
         map_put(arena, &index.first_of_name, name, link);
@@ -168,14 +176,18 @@ static const MethodIndex *method_index(Type *definition) {
 Method *first_method_named(Type *type, const char *name) {
     const MethodIndex *index = method_index(type->definition);
     const uint32_t *link = map_get(&index->first_of_name, map_key_of_text(name));
-    return link ? method_definition_at(type->assembly, index->first_row + (uint32_t)(link - index->next_of_name))
+    return link ? method_definition_at(
+                      type->assembly,
+                      member_row(type, TABLE_METHOD_DEF, index->first_row + (uint32_t)(link - index->next_of_name)))
                 : NULL;
 }
 
 Method *next_method_named(Method *definition) {
     const MethodIndex *index = method_index(definition->owner);
-    return method_definition_at(definition->owner->assembly,
-                                index->next_of_name[token_row(definition->token) - index->first_row]);
+    Assembly *assembly = definition->owner->assembly;
+    uint32_t position = table_list_position(metadata_of(assembly), definition->token) - index->first_row;
+    uint32_t next = position < index->count ? index->next_of_name[position] : 0;
+    return method_definition_at(assembly, member_row(definition->owner, TABLE_METHOD_DEF, next));
 }
 
 Method *type_find_method(Type *type, const char *name) {
@@ -290,7 +302,8 @@ static const FieldList *list_fields(Type *type) {
     RowRange rows = type_field_rows(type);
     Field **fields = ARENA_ARRAY(&type->system->arena, Field *, rows.end - rows.first);
     for (uint32_t row = rows.first; row < rows.end; row++)
-        fields[row - rows.first] = field_on(type, field_definition_at(type->assembly, row));
+        fields[row - rows.first] =
+            field_on(type, field_definition_at(type->assembly, member_row(type, TABLE_FIELD, row)));
     FieldList list = {fields, rows.end - rows.first};
     return KEEP(type->system, list);
 }
@@ -301,9 +314,11 @@ FieldList type_fields(Type *type) {
 
 Field *type_find_field(Type *type, const char *name) {
     RowRange rows = type_field_rows(type);
-    for (uint32_t row = rows.first; row < rows.end; row++)
+    for (uint32_t position = rows.first; position < rows.end; position++) {
+        uint32_t row = member_row(type, TABLE_FIELD, position);
         if (!strcmp(table_string(metadata_of(type->assembly), COLUMN_FIELD_NAME, row), name))
             return field_on(type, field_definition_at(type->assembly, row));
+    }
     return NULL;
 }
 
@@ -345,6 +360,7 @@ bool field_data(Field *field, Bytes *data, Failure *failure) {
 WritableData assembly_writable_data(Assembly *assembly) {
     const Metadata *metadata = metadata_of(assembly);
     WritableData all = {0};
+    if (metadata->growth) return all; // Its fields were given their data one by one.
     const uint8_t *end = NULL;
     for (uint32_t row = 1; row <= table_row_count(metadata, TABLE_FIELD_RVA); row++) {
         Field *field = field_definition_at(assembly, token_row(table_token(metadata, COLUMN_FIELD_RVA_FIELD, row)));
@@ -382,7 +398,9 @@ bool field_integer_constant(Field *field, uint64_t *value) {
 Token method_parameter_token(Method *method, uint32_t position) {
     const Metadata *metadata = metadata_of(method->owner->assembly);
     RowRange rows = table_list(metadata, COLUMN_METHOD_DEF_PARAM_LIST, token_row(method->token));
-    for (uint32_t row = rows.first; row < rows.end; row++)
+    for (uint32_t listed = rows.first; listed < rows.end; listed++) {
+        uint32_t row = table_listed_row(metadata, TABLE_PARAM, listed);
         if (table_cell(metadata, COLUMN_PARAM_SEQUENCE, row) == position) return make_token(TABLE_PARAM, row);
+    }
     return (Token){0};
 }

@@ -66,7 +66,8 @@ static Field *search_fields(const Reference *reference) {
     Shape wanted = signature_shape(reference->assembly, reference->signature, definition->arguments);
     Field *nearest = NULL;
     RowRange rows = type_field_rows(definition);
-    for (uint32_t row = rows.first; row < rows.end; row++) {
+    for (uint32_t position = rows.first; position < rows.end; position++) {
+        uint32_t row = member_row(definition, TABLE_FIELD, position);
         if (strcmp(table_string(metadata_of(definition->assembly), COLUMN_FIELD_NAME, row), reference->name) != 0)
             continue;
         Field *candidate = field_definition_at(definition->assembly, row);
@@ -78,13 +79,26 @@ static Field *search_fields(const Reference *reference) {
     return nearest;
 }
 
+// What Reflection.Emit has bound a MemberRef to, or NULL.
+static void *bound_member(Assembly *assembly, uint32_t row) {
+    if (!metadata_of(assembly)->growth) return NULL;
+    LOCK(assembly->system);
+    return map_get(&assembly->state->member_references, MAP_KEY(row, 0));
+}
+
+// Such a reference without a class stands for exactly that member.
+static void *exact_member(Assembly *assembly, Token token) {
+    Token parent = table_token(metadata_of(assembly), COLUMN_MEMBER_REF_CLASS, token_row(token));
+    return token_row(parent) ? NULL : bound_member(assembly, token_row(token));
+}
+
 // The Method or Field definition, which is the same for every instantiation of the owner.
 static void *find_definition(const Reference *reference) {
     TypeSystem *system = reference->assembly->system;
     LOCK(system);
     Map *cache = &reference->assembly->state->member_references;
     MapKey key = MAP_KEY(reference->row, reference->owner->definition);
-    void *member = map_get(cache, key);
+    void *member = map_get(cache, key) ?: bound_member(reference->assembly, reference->row);
     if (member) return member;
     member =
         signature_is_field(reference->signature) ? (void *)search_fields(reference) : (void *)search_methods(reference);
@@ -111,7 +125,6 @@ static Method *method_from_reference(Assembly *assembly, Token token, GenericCon
     Reference reference;
     *problem = read_reference(assembly, token, context, &reference);
     if (*problem) return NULL;
-    if (signature_is_field(reference.signature)) return bad_token(assembly, problem);
     Method *method = type_is_array(reference.owner) ? find_array_method(&reference) : NULL;
     if (method) return method;
     method = find_definition(&reference);
@@ -143,7 +156,9 @@ static Method *method_from_specification(Assembly *assembly, uint32_t row, Gener
 Method *method_from_token(Assembly *assembly, Token token, GenericContext context, const Problem **problem) {
     switch (token_table(token)) {
     case TABLE_METHOD_DEF: return method_definition_at(assembly, token_row(token)) ?: bad_token(assembly, problem);
-    case TABLE_MEMBER_REF: return method_from_reference(assembly, token, context, problem);
+    case TABLE_MEMBER_REF:
+        if (signature_is_field(reference_signature(assembly, token))) return bad_token(assembly, problem);
+        return exact_member(assembly, token) ?: method_from_reference(assembly, token, context, problem);
     case TABLE_METHOD_SPEC: return method_from_specification(assembly, token_row(token), context, problem);
     default: return bad_token(assembly, problem);
     }
@@ -158,11 +173,12 @@ Field *field_from_token(Assembly *assembly, Token token, GenericContext context,
     if (!names_field(assembly, token)) return bad_token(assembly, problem);
     if (token_table(token) == TABLE_FIELD)
         return field_definition_at(assembly, token_row(token)) ?: bad_token(assembly, problem);
+    if (exact_member(assembly, token)) return exact_member(assembly, token);
     Reference reference;
     *problem = read_reference(assembly, token, context, &reference);
     if (*problem) return NULL;
     Field *field = find_definition(&reference);
-    if (field) return field_on(reference.owner, field);
+    if (field) return field_on(type_ancestor(reference.owner, field->owner) ?: field->owner, field);
     *problem = problem_new(assembly->system, FAILURE_MISSING_FIELD, "Field not found: '%s.%s'.",
                            type_definition_name(reference.owner), reference.name);
     return NULL;

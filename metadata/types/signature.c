@@ -79,9 +79,15 @@ static Type *read_named(Parser *parser) {
     return assembly_named_type(parser->assembly, blob_type_token(&parser->blob));
 }
 
+static Type *read_address(Parser *parser) {
+    Type *type = (Type *)(uintptr_t)blob_integer(&parser->blob, sizeof(uintptr_t));
+    return type && metadata_of(parser->assembly)->growth ? type : malformed(parser);
+}
+
 static Type *read_instantiation(Parser *parser) {
-    if (!accept(&parser->blob, ELEMENT_CLASS) && !accept(&parser->blob, ELEMENT_VALUETYPE)) return malformed(parser);
-    Type *definition = read_named(parser);
+    uint8_t code = blob_u8(&parser->blob);
+    if (code != ELEMENT_CLASS && code != ELEMENT_VALUETYPE && code != ELEMENT_INTERNAL) return malformed(parser);
+    Type *definition = code == ELEMENT_INTERNAL ? read_address(parser) : read_named(parser);
     uint32_t count = blob_count(&parser->blob);
     SCRATCH_TYPES(arguments, definition->system, count);
     return type_instantiate(definition, read_types(parser, arguments, count));
@@ -136,6 +142,7 @@ static Type *read_unmodified_type(Parser *parser) {
     switch (code) {
     case ELEMENT_CLASS:
     case ELEMENT_VALUETYPE: return type_instantiate(read_named(parser), (TypeList){0});
+    case ELEMENT_INTERNAL: return read_address(parser);
     case ELEMENT_GENERICINST: return read_instantiation(parser);
     case ELEMENT_VAR:
     case ELEMENT_MVAR: return read_variable(parser, code);

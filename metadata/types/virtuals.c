@@ -199,14 +199,17 @@ static const VirtualTable *build_virtuals(Type *definition) {
     const Metadata *metadata = metadata_of(definition->assembly);
     uint32_t declared = 0;
     for (uint32_t row = rows.first; row < rows.end; row++)
-        declared += !!(table_cell(metadata, COLUMN_METHOD_DEF_FLAGS, row) & METHOD_VIRTUAL);
+        declared += !!(table_cell(metadata, COLUMN_METHOD_DEF_FLAGS, member_row(definition, TABLE_METHOD_DEF, row)) &
+                       METHOD_VIRTUAL);
     if (!declared) return KEEP(definition->system, table);
 
     table.items = ARENA_ARRAY(&definition->system->arena, Virtual, inherited.count + declared);
     if (inherited.count) memcpy(table.items, inherited.items, inherited.count * sizeof(Virtual));
-    for (uint32_t row = rows.first; row < rows.end; row++)
+    for (uint32_t position = rows.first; position < rows.end; position++) {
+        uint32_t row = member_row(definition, TABLE_METHOD_DEF, position);
         if ((table_cell(metadata, COLUMN_METHOD_DEF_FLAGS, row) & (METHOD_VIRTUAL | METHOD_STATIC)) == METHOD_VIRTUAL)
             place_by_name(&table, method_definition_at(definition->assembly, row));
+    }
     if (may_override_classes(definition)) {
         const Overrides *overrides = definition_overrides(definition);
         EACH (override, *overrides)

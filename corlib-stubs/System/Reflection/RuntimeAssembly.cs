@@ -20,7 +20,7 @@ public static unsafe class RuntimeAssemblyPatch
     public static string GetImageRuntimeVersion(RuntimeAssembly self) => CText.Decode(Identity(self)->RuntimeVersion)!;
 
     [Target("get_IsDynamic")]
-    public static bool IsDynamic(RuntimeAssembly self) => false;
+    public static bool IsDynamic(RuntimeAssembly self) => Intrinsics.HasMetadata && PlugIn.Of(self) is { IsEmitted: true };
 
     public static string? GetCodeBase(RuntimeAssembly self) => null;
 

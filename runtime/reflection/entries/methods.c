@@ -22,7 +22,9 @@ Method *cilc_reflect_first_method(TableRef table) {
 
 Method *cilc_reflect_next_method(Method *method) {
     MethodList methods = type_methods(method->owner);
-    uint32_t index = token_row(method->token) - token_row(methods.items[0]->token);
+    const Metadata *metadata = cilc_metadata_of(method->owner->assembly);
+    uint32_t index =
+        table_list_position(metadata, method->token) - table_list_position(metadata, methods.items[0]->token);
     while (methods.items[index] != method) index++; // An array's methods have no rows.
     return index + 1 < methods.count ? methods.items[index + 1] : NULL;
 }

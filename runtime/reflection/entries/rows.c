@@ -62,7 +62,7 @@ uint32_t cilc_reflect_list_rows(Assembly *assembly, Table table, Token parent, T
         parent.value ? row_children(metadata, parent, table) : (RowRange){1, table_row_count(metadata, table) + 1};
     uint32_t count = 0;
     for (uint32_t row = rows.first; row < rows.end; row++)
-        count = append(make_token(table, row), tokens, capacity, count);
+        count = append(row_child(metadata, table, row), tokens, capacity, count);
     return count;
 }
 

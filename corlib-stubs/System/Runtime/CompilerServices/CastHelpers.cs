@@ -6,7 +6,7 @@ namespace Cilc.Patches;
 public static unsafe class CastHelpersPatch
 {
     public static object? IsInstanceOfAny(void* target, object? value) =>
-        value is null || Casts.CanAssign(TypeTable.OfObject(value), TypeTable.Of((nint)target)) ? value : null;
+        value is null || TypeTable.OfObject(value) == target || Casts.CanAssign(TypeTable.OfObject(value), TypeTable.Of((nint)target)) ? value : null;
 
     public static object? ChkCastAny(void* target, object? value) => IsInstanceOfAny(target, value) == value
         ? value
