@@ -139,8 +139,7 @@ void emit_resize(Emitter *emitter, const IrValue *value) {
 }
 
 void emit_extend(Emitter *emitter, IrType memory_type, Register to, Place from) {
-    static const X86Opcode opcodes[] = {
-        [IR_I8] = X86_MOVSX_BYTE, [IR_U8] = X86_MOVZX_BYTE, [IR_I16] = X86_MOVSX_WORD, [IR_U16] = X86_MOVZX_WORD};
+    static const X86Opcode opcodes[] = {X86_MOVSX_BYTE, X86_MOVZX_BYTE, X86_MOVSX_WORD, X86_MOVZX_WORD};
     if (memory_type < IR_I8) {
         emit_move(emitter, memory_type, in_register(to), from);
         return;
@@ -149,7 +148,7 @@ void emit_extend(Emitter *emitter, IrType memory_type, Register to, Place from) 
         emit_move(emitter, IR_I32, in_register(to), from);
         from = in_register(to);
     }
-    x86_emit(emitter->code, opcodes[memory_type], memory_type <= IR_U8 ? 1 : 4, to, from);
+    x86_emit(emitter->code, opcodes[memory_type - IR_I8], memory_type <= IR_U8 ? 1 : 4, to, from);
 }
 
 // x86-64-v2 lacks lzcnt and tzcnt, and a scan of zero leaves no result.

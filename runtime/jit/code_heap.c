@@ -1,6 +1,7 @@
 #include "runtime/jit/code_heap.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -20,7 +21,7 @@ typedef struct {
 enum { CODE_PARTS = 8, WRITABLE_PARTS = 2, ALL_PARTS = WRITABLE_PARTS + 1 + CODE_PARTS };
 
 static struct {
-    int file;
+    int stub_file, code_file;
     size_t part;
     IndexEntry *index;
     uint32_t count;
@@ -30,7 +31,7 @@ static struct {
 static_assert(sizeof(StubCell) == ALIGNMENT, "stubs and their cells are spaced alike");
 
 // Next to the program if there is room, where calls and data are within reach of 32 bits.
-static uint8_t *reserve(void) {
+static void *reserve(void) {
     enum { IMAGE_ROOM = 1 << 29 };
     for (heap.part = CODE_HEAP_LIMIT / CODE_PARTS; heap.part * CODE_PARTS >= SMALLEST_HEAP; heap.part /= 2) {
         size_t size = ALL_PARTS * heap.part;
@@ -41,24 +42,36 @@ static uint8_t *reserve(void) {
     return NULL;
 }
 
+static void require_memory(bool has_memory) {
+    if (!has_memory) cilc_fatal("There is no memory for code made at run time: %s.", strerror(errno));
+}
+
+// The descriptor must not pass for a standard stream that the program was started without.
+static int map_file(uintptr_t address, size_t size) {
+    int first = memfd_create("cilc-jit", MFD_CLOEXEC);
+    require_memory(first >= 0);
+    int file = fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    require_memory(file >= 0 &&
+                   mmap((void *)address, size, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED);
+    close(first);
+    return file;
+}
+
 static void start(void) {
     if (heap.index) return;
-    uint8_t *memory = reserve();
-    heap.file = memfd_create("cilc-jit", MFD_CLOEXEC);
-    if (!memory || heap.file < 0 ||
-        mmap(memory + WRITABLE_PARTS * heap.part, (1 + CODE_PARTS) * heap.part, PROT_READ | PROT_EXEC,
-             MAP_SHARED | MAP_FIXED, heap.file, 0) == MAP_FAILED)
-        cilc_fatal("There is no memory for code made at run time: %s.", strerror(errno));
-    heap.index = (IndexEntry *)memory;
-    heap.stubs = heap.stubs_end = (uintptr_t)memory + WRITABLE_PARTS * heap.part;
+    heap.index = reserve();
+    require_memory(heap.index);
+    heap.stubs = heap.stubs_end = (uintptr_t)heap.index + WRITABLE_PARTS * heap.part;
     heap.code = heap.stubs + heap.part;
+    heap.stub_file = map_file(heap.stubs, heap.part);
+    heap.code_file = map_file(heap.code, CODE_PARTS * heap.part);
     __atomic_store_n(&heap.code_end, heap.code, __ATOMIC_RELEASE);
 }
 
-static void write_at(uintptr_t address, const uint8_t *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        ssize_t written = pwrite(heap.file, bytes + done, size - done, (off_t)(address + done - heap.stubs));
-        if (written < 0 && errno != EINTR) cilc_fatal("Code made at run time cannot be stored: %s.", strerror(errno));
+static void write_at(int file, size_t offset, Bytes bytes) {
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t written = pwrite(file, bytes.data + done, bytes.size - done, (off_t)(offset + done));
+        require_memory(written > 0 || errno == EINTR);
         if (written > 0) done += (size_t)written;
     }
 }
@@ -76,7 +89,7 @@ static void write_stubs(void) {
         x86_emit(&code, X86_INDIRECT, 4, EXTENSION_JUMP, in_memory(R11, 0));
         x86_align(&code, ALIGNMENT);
     }
-    write_at(code.origin, code.bytes.items, code.bytes.count);
+    write_at(heap.stub_file, code.origin - heap.stubs, (Bytes){code.bytes.items, code.bytes.count});
     arena_release(&arena);
 }
 
@@ -102,7 +115,7 @@ uintptr_t code_heap_next(void) {
 void code_heap_add(Bytes code, const void *record) {
     uintptr_t end = align_up(heap.code_end + code.size, ALIGNMENT);
     require_room(end - heap.code <= CODE_PARTS * heap.part && heap.count < heap.part / sizeof(IndexEntry));
-    write_at(heap.code_end, code.data, code.size);
+    write_at(heap.code_file, heap.code_end - heap.code, code);
     heap.index[heap.count] = (IndexEntry){heap.code_end, record};
     __atomic_store_n(&heap.count, heap.count + 1, __ATOMIC_RELEASE);
     __atomic_store_n(&heap.code_end, end, __ATOMIC_RELEASE);

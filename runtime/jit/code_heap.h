@@ -1,5 +1,5 @@
-// code_heap.h: memory for code and stubs. It is a file in memory that is mapped only for reading and executing, and is
-// written with pwrite, so no page is ever writable and executable. Nothing is freed. Writers hold the loader's lock.
+// code_heap.h: memory for code and stubs. Each is a file in memory that is mapped only for reading and executing, and
+// is written with pwrite, so no page is ever writable and executable. Nothing is freed. Writers hold the loader's lock.
 #pragma once
 #include "compiler/ir/symbol.h"
 

@@ -20,7 +20,7 @@ test_jit_compiles_only_what_the_build_left() {
     grep -A2 '^Repeated [0-9]* times:$' errors | grep -q 'at Program.Overflow'
     grep -q 'at Program.Main' errors
 
-    (ulimit -v 400000 && expect_output 40 ./nesting 40)
+    (ulimit -v 400000 -f 1000 && expect_output 40 ./nesting 40)
 }
 
 test_profile_has_the_next_build_compile_what_the_jit_did() {

@@ -1,4 +1,3 @@
-// test: optimised
 // test: environment CILC_GC_STRESS=1
 // Late<T> is instantiated only by reflection, so the JIT compiles it, and it calls and is called by compiled code.
 using System;
