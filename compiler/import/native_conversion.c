@@ -167,8 +167,9 @@ static Conversion choose_builder(const Choice *choice) {
 
 // An array's converter always has one for its elements.
 static Conversion choose_element(const Choice *choice) {
-    Usage usage = {
-        .use = USE_ELEMENT, .spec.kind = choice->usage->spec.element, .is_unicode = choice->usage->is_unicode};
+    Usage usage = {.use = USE_ELEMENT,
+                   .spec = {.kind = choice->usage->spec.element, .element = NATIVE_DEFAULT},
+                   .is_unicode = choice->usage->is_unicode};
     Type *type = choice->type->element;
     if (type_is_array(type)) return refuse("There is no marshaling support for nested arrays.");
     if (derives_from(type, "SafeHandle")) return refuse(MISMATCH("Arrays of SafeHandles are not supported"));

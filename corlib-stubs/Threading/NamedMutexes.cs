@@ -26,9 +26,11 @@ public static unsafe class NamedMutexes
     // Until one is opened, the compiler can drop all that asks about them.
     private static bool s_exist;
 
-    [DllImport(Intrinsics.Runtime)] private static extern nint cilc_named_mutex_open(byte* name, uint flags, bool* isNew);
+    [DllImport(Intrinsics.Runtime)]
+    private static extern nint cilc_named_mutex_open(byte* name, uint flags, bool* isNew);
     [DllImport(Intrinsics.Runtime)] private static extern void cilc_named_mutex_close(nint mutex);
-    [DllImport(Intrinsics.Runtime)] private static extern WaitResult cilc_named_mutex_wait(nint mutex, int milliseconds);
+    [DllImport(Intrinsics.Runtime)]
+    private static extern WaitResult cilc_named_mutex_wait(nint mutex, int milliseconds);
     [DllImport(Intrinsics.Runtime)] private static extern WaitResult cilc_named_mutex_release(nint mutex);
 
     public static bool Has(nint handle) => s_exist && (handle & 1) != 0 && handle != -1;

@@ -48,10 +48,12 @@ public unsafe struct Any<TCharacter>
             case StringBuilder text when IsWide: Utf16Buffer.ToManaged(ref text!, (char**)native, 0, ref site); break;
             case StringBuilder text: Utf8Buffer.ToManaged(ref text!, (nint*)native, 0, ref site); break;
             case bool[] flags:
-                InlineElements<bool, IntBoolean>.ToManaged(ref MemoryMarshal.GetArrayDataReference(flags), *native, flags.Length, ref site);
+                InlineElements<bool, IntBoolean>.ToManaged(
+                    ref MemoryMarshal.GetArrayDataReference(flags), *native, flags.Length, ref site);
                 break;
             case char[] letters when !IsWide:
-                InlineElements<char, NarrowCharacter>.ToManaged(ref MemoryMarshal.GetArrayDataReference(letters), *native, letters.Length, ref site);
+                InlineElements<char, NarrowCharacter>.ToManaged(
+                    ref MemoryMarshal.GetArrayDataReference(letters), *native, letters.Length, ref site);
                 break;
             case Array array:
                 SpanHelpers.Memmove(ref MemoryMarshal.GetArrayDataReference(array), ref **native, SizeOf(array));

@@ -39,16 +39,19 @@ public unsafe struct FixedArray<T, TElement> where TElement : IConverter<T>
         }
         if (managed.Length < length)
         {
-            throw new ArgumentException("Type could not be marshaled because the length of an embedded array instance " +
+            throw new ArgumentException(
+                "Type could not be marshaled because the length of an embedded array instance " +
                 "does not match the declared length in the layout.");
         }
-        InlineElements<T, TElement>.ToNative(ref MemoryMarshal.GetArrayDataReference(managed), native, length, ref site);
+        InlineElements<T, TElement>.ToNative(
+            ref MemoryMarshal.GetArrayDataReference(managed), native, length, ref site);
     }
 
     public static void ToManaged(ref T[]? managed, byte* native, int length, ref Site site)
     {
         managed = new T[length];
-        InlineElements<T, TElement>.ToManaged(ref MemoryMarshal.GetArrayDataReference(managed), native, length, ref site);
+        InlineElements<T, TElement>.ToManaged(
+            ref MemoryMarshal.GetArrayDataReference(managed), native, length, ref site);
     }
 
     public static void Free(byte* native, int length, ref Site site) =>
@@ -67,7 +70,8 @@ public unsafe struct ArrayPointer<T, TElement> where TElement : IConverter<T>
     public static void ToNative(ref Array? managed, byte** native, int length, ref Site site)
     {
         if (managed is not null)
-            InlineElements<T, TElement>.ToNative(ref InlineElements<T, TElement>.First(managed), *native, site.Count, ref site);
+            InlineElements<T, TElement>.ToNative(
+                ref InlineElements<T, TElement>.First(managed), *native, site.Count, ref site);
     }
 
     public static void AllocateManaged(ref Array? managed, byte** native, int length, ref Site site)
@@ -79,7 +83,8 @@ public unsafe struct ArrayPointer<T, TElement> where TElement : IConverter<T>
     public static void ToManaged(ref Array? managed, byte** native, int length, ref Site site)
     {
         if (managed is not null)
-            InlineElements<T, TElement>.ToManaged(ref InlineElements<T, TElement>.First(managed), *native, site.Count, ref site);
+            InlineElements<T, TElement>.ToManaged(
+                ref InlineElements<T, TElement>.First(managed), *native, site.Count, ref site);
     }
 
     public static void Free(byte** native, int length, ref Site site)

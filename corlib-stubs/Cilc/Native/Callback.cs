@@ -39,7 +39,8 @@ public sealed unsafe class Callback
     // The delegate's owner may still use it in a finalizer of its own.
     ~Callback()
     {
-        if (_cell != null && _handle.Target is Delegate target && Table.ByDelegate.TryGetValue(target, out Callback? kept) && kept == this)
+        if (_cell != null && _handle.Target is Delegate target &&
+            Table.ByDelegate.TryGetValue(target, out Callback? kept) && kept == this)
         {
             GC.ReRegisterForFinalize(this);
             return;

@@ -20,7 +20,8 @@ public static class DynamicCasts
         if (offered is null) throw new InvalidCastException(SR.Format(SR.InvalidCast_FromTo, value.GetType(), target));
         throw new InvalidOperationException(
             !offered.IsInterface ? SR.Format(SR.IDynamicInterfaceCastable_NotInterface, offered)
-            : !offered.IsAssignableTo(target) ? SR.Format(SR.IDynamicInterfaceCastable_DoesNotImplementRequested, offered, target)
+            : !offered.IsAssignableTo(target)
+                ? SR.Format(SR.IDynamicInterfaceCastable_DoesNotImplementRequested, offered, target)
             : SR.Format(SR.IDynamicInterfaceCastable_MissingImplementationAttribute, offered,
                 nameof(DynamicInterfaceCastableImplementationAttribute)));
     }

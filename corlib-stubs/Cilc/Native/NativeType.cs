@@ -6,8 +6,8 @@ namespace Cilc.Native;
 
 // What the Marshal class needs of a type. This class itself stands for every type that has no native form.
 //
-// Where code names the type, its object is a constant and the calls are direct. A program that calls Find gets Describe<T> in
-// the dispatch map of each type that may need it (compiler/analysis/world.c).
+// Where code names the type, its object is a constant and the calls are direct. A program that calls Find gets
+// Describe<T> in the dispatch map of each type that may need it (compiler/analysis/world.c).
 public unsafe class NativeType
 {
     private const ulong DispatchKey = 2; // CILC_KEY_NATIVE_TYPE
@@ -66,7 +66,8 @@ public unsafe class NativeType
     // Null for a generic delegate.
     public virtual void* CallbackEntry => null;
 
-    public virtual Delegate DelegateFor(nint code) => Callback.Find(code) ?? throw new ArgumentException(SR.Arg_MustBeDelegate);
+    public virtual Delegate DelegateFor(nint code) =>
+        Callback.Find(code) ?? throw new ArgumentException(SR.Arg_MustBeDelegate);
 
     private static ArgumentException NoLayout() => new(SR.Argument_MustHaveLayoutOrBeBlittable, "structure");
 }
@@ -115,5 +116,6 @@ public sealed unsafe class NativeType<T> : NativeType
 
     public override Delegate DelegateFor(nint code) => Layouts.NativeThunk<T>() == null
         ? base.DelegateFor(code)
-        : Callback.Find(code) ?? Callback.Wrap((MulticastDelegate)(object)Layouts.Allocate<T>()!, Layouts.NativeThunk<T>(), code);
+        : Callback.Find(code) ??
+            Callback.Wrap((MulticastDelegate)(object)Layouts.Allocate<T>()!, Layouts.NativeThunk<T>(), code);
 }

@@ -17,7 +17,8 @@ public static unsafe class Structures
         int offset = native.OffsetOf(fieldName);
         return offset >= 0
             ? offset
-            : throw new ArgumentException(SR.Format(SR.Argument_OffsetOfFieldNotFound, type.FullName), nameof(fieldName));
+            : throw new ArgumentException(
+                SR.Format(SR.Argument_OffsetOfFieldNotFound, type.FullName), nameof(fieldName));
     }
 
     public static void Write(NativeType native, Type type, ref byte fields, nint ptr, bool deleteOld)
@@ -25,7 +26,7 @@ public static unsafe class Structures
         if (type.IsGenericType) throw new ArgumentException(SR.Argument_NeedNonGenericObject, "structure");
         Site site = default;
         if (deleteOld) native.Free((byte*)ptr, ref site);
-        NativeMemory.Clear((void*)ptr, (nuint)native.CheckedSize);
+        if (!native.IsBlittable) NativeMemory.Clear((void*)ptr, (nuint)native.CheckedSize);
         try
         {
             native.ToNative(ref fields, (byte*)ptr, ref site);
@@ -51,7 +52,8 @@ public static unsafe class Structures
     {
         ArgumentNullException.ThrowIfNull((void*)ptr, nameof(ptr));
         ArgumentNullException.ThrowIfNull(structure);
-        if (structure.GetType().IsValueType) throw new ArgumentException(SR.Argument_StructMustNotBeValueClass, nameof(structure));
+        if (structure.GetType().IsValueType)
+            throw new ArgumentException(SR.Argument_StructMustNotBeValueClass, nameof(structure));
         Read(NativeType.Of(structure), ref structure.GetRawData(), ptr);
     }
 

@@ -35,14 +35,16 @@ public static unsafe class Stubs
     }
 
     // One instance serves every use of a marshaler with the same cookie.
-    public static void FindMarshaler(ref Site site, Type type, string cookie, delegate*<string, ICustomMarshaler?> create)
+    public static void FindMarshaler(
+        ref Site site, Type type, string cookie, delegate*<string, ICustomMarshaler?> create)
     {
         ICustomMarshaler? marshaler;
         lock (Marshalers.Known) Marshalers.Known.TryGetValue((type, cookie), out marshaler);
         if (marshaler is null)
         {
             marshaler = create(cookie) ?? throw new ApplicationException(
-                "A call to GetInstance() for custom marshaler '" + type.ToString() + "' returned null, which is not allowed.");
+                "A call to GetInstance() for custom marshaler '" + type.ToString() +
+                    "' returned null, which is not allowed.");
             lock (Marshalers.Known)
             {
                 if (!Marshalers.Known.TryAdd((type, cookie), marshaler)) marshaler = Marshalers.Known[(type, cookie)];

@@ -190,7 +190,7 @@ static unsafe class Program
 
     [DllImport(Library, EntryPoint = "identity")] static extern nint FromBool(bool value);
     [DllImport(Library, EntryPoint = "identity")] static extern bool ToBool(nint value);
-    [DllImport(Library, EntryPoint = "identity")] [return: MarshalAs(I1)] static extern bool ToByteBool(nint value);
+    [DllImport(Library, EntryPoint = "identity")][return: MarshalAs(I1)] static extern bool ToByteBool(nint value);
     [DllImport(Library, EntryPoint = "identity")] static extern char NarrowChar(char value);
     [DllImport(Library, EntryPoint = "identity", CharSet = CharSet.Unicode)] static extern char WideChar(char value);
     [DllImport(Library, EntryPoint = "identity")] static extern sbyte ToSByte(nint value);
@@ -237,7 +237,8 @@ static unsafe class Program
     [DllImport(Library, EntryPoint = "dump_and_fill", CharSet = CharSet.Unicode)] static extern void FillWide(StringBuilder text, int count, int fill);
     [DllImport(Library)] static extern void copy_into([Out] StringBuilder text, string other, int count);
     [DllImport(Library)] static extern void replace(ref StringBuilder text, string other, int count);
-    [DllImport(Library, EntryPoint = "duplicate")] [return: MarshalAs(CustomMarshaler, MarshalTypeRef = typeof(Shouting), MarshalCookie = "?")]
+    [DllImport(Library, EntryPoint = "duplicate")]
+    [return: MarshalAs(CustomMarshaler, MarshalTypeRef = typeof(Shouting), MarshalCookie = "?")]
     static extern object Shout([MarshalAs(CustomMarshaler, MarshalType = "Shouting", MarshalCookie = "!")] object value, int count);
     [DllImport(Library, EntryPoint = "dump_indirect")]
     static extern void ShoutBack([MarshalAs(CustomMarshaler, MarshalTypeRef = typeof(Shouting), MarshalCookie = "!")] ref string value, int count);

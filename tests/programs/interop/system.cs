@@ -81,7 +81,7 @@ static class Program
         await Show("process", async () =>
         {
             using var child = Process.Start(new ProcessStartInfo("sh", ["-c", "cat; echo $WORD; exit 3"])
-                { RedirectStandardInput = true, RedirectStandardOutput = true, Environment = { ["WORD"] = "é" } });
+            { RedirectStandardInput = true, RedirectStandardOutput = true, Environment = { ["WORD"] = "é" } });
             child.StandardInput.Write("in ");
             child.StandardInput.Close();
             await child.WaitForExitAsync();

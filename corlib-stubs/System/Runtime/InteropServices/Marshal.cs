@@ -17,7 +17,8 @@ public static unsafe class MarshalPatch
     public static void SetLastPInvokeError(int error) => t_lastError = error;
 
     public static int SizeOfHelper(RuntimeType t, bool throwIfNotMarshalable) =>
-        t.IsPointer || t.IsFunctionPointer ? sizeof(nint) : t == typeof(void) ? 1 : Structures.SizeOf(NativeType.Find(t), t);
+        t.IsPointer || t.IsFunctionPointer ? sizeof(nint) : t == typeof(void) ? 1
+            : Structures.SizeOf(NativeType.Find(t), t);
 
     public static int SizeOf<T>() => Structures.SizeOf(NativeType.Of<T>(), Structures.Plain(typeof(T), "T"));
 
@@ -91,7 +92,8 @@ public static unsafe class MarshalPatch
     public static TDelegate GetDelegateForFunctionPointer<TDelegate>(nint ptr)
     {
         ArgumentNullException.ThrowIfNull((void*)ptr, nameof(ptr));
-        if (!Structures.Plain(typeof(TDelegate), nameof(TDelegate)).IsDelegate() && typeof(TDelegate) != typeof(MulticastDelegate))
+        if (!Structures.Plain(typeof(TDelegate), nameof(TDelegate)).IsDelegate() &&
+            typeof(TDelegate) != typeof(MulticastDelegate))
             throw new ArgumentException(SR.Arg_MustBeDelegate, nameof(TDelegate));
         return (TDelegate)(object)NativeType.Of<TDelegate>().DelegateFor(ptr);
     }
@@ -119,7 +121,8 @@ public static unsafe class MarshalPatch
         if (m.GetCustomAttribute<DllImportAttribute>() is not { } import) return;
         void* cell;
         fixed (byte* library = CText.Encode(import.Value), name = CText.Encode(import.EntryPoint ?? m.Name))
-            NativeCalls.Resolve(&cell, &TypeTable.Of((RuntimeType)m.DeclaringType!)->Core, library, name, searchPath: -1);
+            NativeCalls.Resolve(
+                &cell, &TypeTable.Of((RuntimeType)m.DeclaringType!)->Core, library, name, searchPath: -1);
     }
 
     // No exception in flight comes from the operating system.
