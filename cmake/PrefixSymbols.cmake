@@ -1,6 +1,8 @@
 # Run as a script, with NM, OBJCOPY and ARCHIVE set. The code that the runtime shares with the compiler has plain names
 # such as `fail` and `convert`, which must not meet those of a user's native libraries.
 
+cmake_minimum_required(VERSION 3.25)
+
 execute_process(COMMAND "${NM}" --extern-only --defined-only --just-symbol-name "${ARCHIVE}" OUTPUT_VARIABLE names
                 COMMAND_ERROR_IS_FATAL ANY)
 string(REPLACE "\n" ";" names "${names}")

@@ -3,6 +3,3 @@
 #include "compiler/driver/command.h"
 
 extern const Command inspect_command, size_command;
-
-// Reports output that could not be written, as to a full disk.
-bool finish_output(FILE *out, const char *name);

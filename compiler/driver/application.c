@@ -1,5 +1,7 @@
 #include "compiler/driver/application.h"
 
+#include <unistd.h>
+
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/path.h"
 #include "compiler/driver/root_files.h"
@@ -63,6 +65,13 @@ static bool find_roots(void *context, RootOptions *roots, Failure *failure) {
     }
     EACH (path, application->options->root_files)
         if (!root_file_read(*path, types, roots, application->arena, failure)) return false;
+    return true;
+}
+
+bool application_check_files(const Options *options) {
+    EACH (path, options->root_files)
+        if (access(*path, R_OK) != 0)
+            return report(ERROR_UNREADABLE_FILE, "cannot read '%s': %m; check the path given to --roots", *path);
     return true;
 }
 

@@ -8,6 +8,9 @@ typedef struct {
     Arena *arena;
 } Application;
 
+// Reports a --roots file that cannot be read, though only a program that needs metadata will read it.
+bool application_check_files(const Options *options);
+
 // The application must outlive the compilation.
 ReflectionOptions application_reflection(Application *application);
 

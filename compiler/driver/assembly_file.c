@@ -50,7 +50,7 @@ static bool report_unopened(const char *path, const Failure *failure, Arena *are
     if (is_source_or_project(path))
         return report(
             ERROR_BAD_IMAGE,
-            "'%s' is not an assembly; as the program, name its project, or else the .dll that 'dotnet build' writes",
+            "'%s' is not an assembly; name the .dll that 'dotnet build' writes, or to compile it, name its project",
             path);
 
     // A Linux launcher has no extension, so a dot in its name belongs to the assembly's name.

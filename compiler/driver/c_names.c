@@ -4,17 +4,14 @@
 
 // The keywords of C23 and C++23, the types that a header uses, and macros that compilers or common headers define.
 static const char reserved[] =
-    " alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char char8_t char16_t char32_t "
-    "class"
-    " co_await co_return co_yield compl complex concept const const_cast consteval constexpr constinit continue "
-    "decltype"
-    " default delete do double dynamic_cast else enum EOF errno explicit export extern false FILE float for friend goto"
-    " if inline int int8_t int16_t int32_t int64_t intptr_t linux long mutable namespace new noexcept not not_eq NULL"
-    " nullptr operator or or_eq private protected public register reinterpret_cast requires restrict return short "
-    "signed"
-    " size_t sizeof static static_assert static_cast stderr stdin stdout struct switch template this thread_local throw"
-    " true try typedef typeid typename typeof typeof_unqual uint8_t uint16_t uint32_t uint64_t uintptr_t union unix"
-    " unsigned using virtual void volatile wchar_t while xor xor_eq ";
+    " alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char char8_t char16_t char32_t"
+    " class co_await co_return co_yield compl complex concept const const_cast consteval constexpr constinit"
+    " continue decltype default delete do double dynamic_cast else enum EOF errno explicit export extern false FILE"
+    " float for friend goto if inline int int8_t int16_t int32_t int64_t intptr_t linux long mutable namespace new"
+    " noexcept not not_eq NULL nullptr operator or or_eq private protected public register reinterpret_cast requires"
+    " restrict return short signed size_t sizeof static static_assert static_cast stderr stdin stdout struct switch"
+    " template this thread_local throw true try typedef typeid typename typeof typeof_unqual uint8_t uint16_t"
+    " uint32_t uint64_t uintptr_t union unix unsigned using virtual void volatile wchar_t while xor xor_eq ";
 
 static bool is_digit(unsigned char byte) {
     return byte >= '0' && byte <= '9';

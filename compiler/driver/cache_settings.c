@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "compiler/driver/diagnostic.h"
+#include "compiler/driver/text.h"
 
 enum { MEGABYTE = 1000000, DEFAULT_MEGABYTES = 1000 };
 
@@ -21,14 +22,10 @@ static const char *cache_folder(Arena *arena) {
 }
 
 bool cache_settings_read(ObjectCache **cache, Arena *arena) {
-    long long megabytes = DEFAULT_MEGABYTES;
+    uint32_t megabytes = DEFAULT_MEGABYTES;
     const char *size = getenv("CILC_CACHE_SIZE");
-    if (size && *size) {
-        char *end;
-        megabytes = strtoll(size, &end, 10);
-        if (*end || megabytes < 0 || megabytes > INT32_MAX)
-            return report(ERROR_USAGE, "CILC_CACHE_SIZE is '%s'; give a number of megabytes, or 0 for no cache", size);
-    }
+    if (size && *size && !text_to_number(size, 0, INT32_MAX, &megabytes))
+        return report(ERROR_USAGE, "CILC_CACHE_SIZE is '%s'; give a number of megabytes, or 0 for no cache", size);
     ObjectCache settings = {.folder = cache_folder(arena), .capacity = (uint64_t)megabytes * MEGABYTE};
     *cache = settings.folder && settings.capacity ? arena_copy(arena, &settings, sizeof settings) : NULL;
     return true;

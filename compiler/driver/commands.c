@@ -26,25 +26,27 @@ static void print_help(const Command *command, Arena *arena) {
 }
 
 // The project's settings come first, so that the command line overrides them.
-static bool replace_project(PathList words, Arguments *arguments, Arena *arena) {
+static bool replace_project(const Command *command, PathList words, Arguments *arguments, Arena *arena) {
     const Options *options = arguments->values;
-    if (arguments->operands.count != 1 || !project_is_named(arguments->operands.items[0]))
+    uint32_t operand_count = command == &why_command ? 2 : 1;
+    if (arguments->operands.count != operand_count || !project_is_named(arguments->operands.items[0]))
         return !options->properties.count ||
                report(ERROR_USAGE, "-p needs one project or .cs file as the program; name it, or leave -p out");
     PathList all = {0};
     if (!project_build(arguments->operands.items[0], options, &all, arena)) return false;
     for (uint32_t i = 1; i < words.count; i++) VEC_PUSH(arena, all, words.items[i]);
-    if (!command_parse(&compile_command, all, arguments, arena)) return false;
+    if (!command_parse(command, all, arguments, arena)) return false;
     ((Options *)arguments->values)->is_project = true;
-    arguments->operands.count--; // The project's assembly stays.
+    PathList *operands = &arguments->operands; // The project's assembly is now first, and the project itself goes.
+    operands->items[1] = operands->items[--operands->count];
     return true;
 }
 
-static bool run_compiler(PathList words, Arguments *arguments, Arena *arena) {
+static bool run_compiler(const Command *command, PathList words, Arguments *arguments, Arena *arena) {
     const Options *options = arguments->values;
-    if (!options->dump_ir) progress_start();
-    bool ok =
-        replace_project(words, arguments, arena) && compile_command.run(arguments->values, arguments->operands, arena);
+    if (command == &compile_command && !options->dump_ir) progress_start();
+    bool ok = replace_project(command, words, arguments, arena) &&
+              command->run(arguments->values, arguments->operands, arena);
     progress_pause();
     return ok;
 }
@@ -60,6 +62,6 @@ bool commands_run(int argc, char **argv, Arena *arena) {
         print_help(command, arena);
         return true;
     }
-    return command->name ? command->run(arguments.values, arguments.operands, arena)
-                         : run_compiler(words, &arguments, arena);
+    if (command == &compile_command || command == &why_command) return run_compiler(command, words, &arguments, arena);
+    return command->run(arguments.values, arguments.operands, arena);
 }

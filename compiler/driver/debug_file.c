@@ -6,7 +6,6 @@
 
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/path.h"
-#include "compiler/driver/workspace.h"
 #include "compiler/trace/data_object.h"
 #include "metadata/reader/pdb.h"
 
@@ -20,8 +19,8 @@ void debug_file_check_lines(Assembly *assembly) {
     arena_release(&scratch);
 }
 
-const char *debug_file_path(const char *output, Arena *arena) {
-    return arena_printf(arena, "%s.dbg", output);
+const char *debug_file_path(const Options *options, Arena *arena) {
+    return options->debug && !options->embeds_debug ? arena_printf(arena, "%s.dbg", options->output) : NULL;
 }
 
 static void repeat_build_id(Link *link, Bytes file) {
@@ -45,8 +44,9 @@ static Bytes debug_link(const char *name, Bytes file, Arena *arena) {
     return (Bytes){bytes, name_size + sizeof checksum};
 }
 
-static bool refer_to_debug_file(Link *link, const char *path, const char *name, const char *workspace) {
-    const char *object = arena_printf(link->arena, "%s/debug_link.o", workspace);
+static bool refer_to_debug_file(Link *link, const char *path) {
+    const char *name = path_file_name(debug_file_path(link->options, link->arena));
+    const char *object = arena_printf(link->arena, "%s/debug_link.o", link->workspace);
     Failure failure = {0};
     Bytes file;
     if (file_map(path, &file, &failure)) {
@@ -58,16 +58,10 @@ static bool refer_to_debug_file(Link *link, const char *path, const char *name, 
     return failure.kind == FAILURE_NONE || report(ERROR_LINK, "cannot link to the debug file: %s", failure.message);
 }
 
-bool debug_file_link_and_publish(const Link *link, const char *trace_table, const char *workspace, const char *output) {
-    Arena *arena = link->arena;
-    const char *debug_output = debug_file_path(output, arena);
-    const char *debug_file = arena_printf(arena, "%s/debug", workspace);
-    const char *program = arena_printf(arena, "%s/stripped", workspace);
+bool debug_file_link(const Link *link, const char *trace_table, const char *program, const char *debug_file) {
     Link whole = *link, stripped = *link;
     whole.keeps_debug = true;
     stripped.keeps_debug = false;
-    return link_final(&whole, trace_table, debug_file) &&
-           refer_to_debug_file(&stripped, debug_file, path_file_name(debug_output), workspace) &&
-           link_final(&stripped, trace_table, program) &&
-           workspace_publish_pair(debug_file, debug_output, program, output);
+    return link_final(&whole, trace_table, debug_file) && refer_to_debug_file(&stripped, debug_file) &&
+           link_final(&stripped, trace_table, program);
 }

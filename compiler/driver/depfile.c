@@ -2,6 +2,7 @@
 
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/path.h"
+#include "compiler/driver/text.h"
 
 typedef struct {
     Arena *arena;
@@ -35,7 +36,7 @@ static void add_program(Inputs *inputs, const Options *options, const Program *p
 static PathList list_inputs(const Options *options, const Program *program, const Installation *installation,
                             Arena *arena) {
     Inputs inputs = {.arena = arena};
-    // Ninja runs a command again if an input was written while it ran.
+    // The SDK writes a project's assemblies during the command, and Ninja would run it again for that.
     if (options->is_project)
         add_files(&inputs, options->references);
     else
@@ -51,48 +52,38 @@ static PathList list_inputs(const Options *options, const Program *program, cons
     return inputs.paths;
 }
 
-static void put_path(FILE *file, const char *path) {
-    for (const char *c = path; *c; c++) {
-        if (*c == '$')
-            fputc('$', file);
-        else if (strchr(" #:", *c))
-            fputc('\\', file);
-        fputc(*c, file);
-    }
+static void put_path(Text *text, const char *path) {
+    for (const char *c = path; *c; c++) text_append(text, "%s%c", *c == '$' ? "$" : strchr(" #:", *c) ? "\\" : "", *c);
 }
 
 // Each input also gets an empty rule, so that Make survives its removal.
-static void put_rules(FILE *file, const char *output, PathList inputs) {
-    put_path(file, output);
-    fputc(':', file);
+static void put_rules(Text *text, const char *output, PathList inputs) {
+    put_path(text, output);
+    text_append(text, ":");
     EACH (input, inputs) {
-        fputs(" \\\n  ", file);
-        put_path(file, *input);
+        text_append(text, " \\\n  ");
+        put_path(text, *input);
     }
-    fputc('\n', file);
+    text_append(text, "\n");
     EACH (input, inputs) {
-        put_path(file, *input);
-        fputs(":\n", file);
+        put_path(text, *input);
+        text_append(text, ":\n");
     }
 }
 
-static bool check_path(const Options *options, const char *path) {
-    if (path_is_same_file(path, options->depfile) || strcmp(path, options->depfile) == 0)
-        return report(ERROR_OUTPUT, "the depfile '%s' is also an input or the output; choose another name", path);
-    return !strpbrk(path, "\t\r\n") ||
-           report(ERROR_OUTPUT, "a depfile cannot hold the tab or line break in '%s'; rename the file", path);
+// Make and Ninja share no escape for these, and Make would run what follows a semicolon.
+static bool check_path(const char *path) {
+    return !strpbrk(path, ";|\t\r\n") ||
+           report(ERROR_OUTPUT, "a depfile cannot hold the semicolon, bar, tab or line break in '%s'; rename it", path);
 }
 
-bool depfile_write(const Options *options, const Program *program, const Installation *installation, Arena *arena) {
+const char *depfile_text(const Options *options, const Program *program, const Installation *installation,
+                         Arena *arena) {
     PathList inputs = list_inputs(options, program, installation, arena);
-    if (!check_path(options, options->output)) return false;
+    if (!check_path(options->output)) return NULL;
     EACH (input, inputs)
-        if (!check_path(options, *input)) return false;
-
-    FILE *file = fopen(options->depfile, "we");
-    if (file) put_rules(file, options->output, inputs);
-    if (file && fclose(file) == 0) return true;
-    report(ERROR_OUTPUT, "cannot write the depfile '%s': %m; choose another place", options->depfile);
-    if (file && path_is_file(options->depfile)) remove(options->depfile);
-    return false;
+        if (!check_path(*input)) return NULL;
+    Text text = {.arena = arena};
+    put_rules(&text, options->output, inputs);
+    return text_string(&text);
 }

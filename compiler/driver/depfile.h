@@ -2,5 +2,6 @@
 #pragma once
 #include "compiler/driver/program.h"
 
-// Writes options->depfile, or reports why not.
-bool depfile_write(const Options *options, const Program *program, const Installation *installation, Arena *arena);
+// NULL after reporting a path that a rule cannot hold.
+const char *depfile_text(const Options *options, const Program *program, const Installation *installation,
+                         Arena *arena);

@@ -27,6 +27,7 @@ typedef enum {
     WARNING_NO_LINES = 21,
     WARNING_MAY_NEED_JIT = 30,
     WARNING_NO_ASSEMBLY = 31,
+    WARNING_NO_PINVOKE = 32,
 } ErrorCode;
 
 // The message names the cause, then the mend after a semicolon. Always false, for `return report(...)`.

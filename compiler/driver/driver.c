@@ -2,16 +2,15 @@
 
 #include <time.h>
 
-#include "compiler/driver/analysis_commands.h"
 #include "compiler/driver/application.h"
+#include "compiler/driver/c_header.h"
 #include "compiler/driver/cache_settings.h"
 #include "compiler/driver/debug_file.h"
 #include "compiler/driver/depfile.h"
 #include "compiler/driver/diagnostic.h"
-#include "compiler/driver/header_file.h"
 #include "compiler/driver/link.h"
 #include "compiler/driver/native_libraries.h"
-#include "compiler/driver/path.h"
+#include "compiler/driver/outputs.h"
 #include "compiler/driver/program.h"
 #include "compiler/driver/progress.h"
 #include "compiler/driver/workspace.h"
@@ -30,7 +29,7 @@ typedef struct {
     Compilation *compilation;
     ObjectCache *cache;
     Link link;
-    const char *draft, *trace_table, *result; // Files in the workspace.
+    const char *draft, *trace_table, *result, *debug_file; // Files in the workspace.
     Failure failure;
 } Build;
 
@@ -53,37 +52,25 @@ static bool load_profile(Build *build) {
 
 static bool load(Build *build) {
     return cache_settings_read(&build->cache, &build->arena) && load_profile(build) &&
-           installation_find(&build->installation, &build->arena) &&
+           application_check_files(build->options) && installation_find(&build->installation, &build->arena) &&
            program_open(&build->program, build->options, &build->installation, &build->arena);
-}
-
-static bool check_output(const Build *build, const char *output) {
-    const char *profile = build->options->profile;
-    if (program_reads_file(&build->program, output) || (profile && path_is_same_file(profile, output)))
-        return report(ERROR_OUTPUT, "the output '%s' is also an input; choose another name with -o", output);
-    return workspace_can_publish(output);
-}
-
-static bool splits_debug(const Options *options) {
-    return options->debug && !options->embeds_debug;
 }
 
 static bool prepare(Build *build) {
     const Options *options = build->options;
-    if (!check_output(build, options->output)) return false;
-    if (splits_debug(options) && !check_output(build, debug_file_path(options->output, &build->arena))) return false;
-    if (options->header && !(check_output(build, options->header) && header_file_check(options, &build->arena)))
-        return false;
+    if (!outputs_check(options, &build->program, &build->arena)) return false;
     if (options->debug) debug_file_check_lines(build->program.assembly);
     build->workspace = workspace_create(options->output, options->keep_temporaries, &build->arena);
     if (!build->workspace) return false;
     build->draft = arena_printf(&build->arena, "%s/draft", build->workspace);
     build->trace_table = arena_printf(&build->arena, "%s/trace_table.o", build->workspace);
     build->result = arena_printf(&build->arena, "%s/result", build->workspace);
+    build->debug_file = arena_printf(&build->arena, "%s/debug", build->workspace);
     build->link = (Link){.options = options,
                          .installation = &build->installation,
                          .exports = &build->program.exports,
                          .workspace = build->workspace,
+                         .keeps_debug = options->debug,
                          .arena = &build->arena};
     native_libraries_add_to_link(&build->link);
     return link_prepare(&build->link);
@@ -109,9 +96,10 @@ static bool analyse(Build *build) {
     };
     build->compilation = compilation_run(&options, &build->failure);
     fflush(stdout); // The dump is most wanted when a later phase crashes.
-    if (build->compilation) application_warn_of_dynamic_code(build->compilation);
-    if (build->compilation) native_libraries_check_direct(&build->program, build->options);
-    return build->compilation || report_failure(build);
+    if (!build->compilation) return report_failure(build);
+    application_warn_of_dynamic_code(build->compilation);
+    native_libraries_check_direct(&build->program, build->options);
+    return true;
 }
 
 static bool generate_code(Build *build) {
@@ -148,19 +136,25 @@ static bool write_trace_table(Build *build) {
     return trace_table_write(build->draft, image, build->trace_table, &build->failure) || report_failure(build);
 }
 
-static bool write_output(Build *build) {
-    if (build->options->depfile && !depfile_write(build->options, &build->program, &build->installation, &build->arena))
-        return false;
-    build->link.keeps_debug = build->options->debug;
-    if (splits_debug(build->options))
-        return debug_file_link_and_publish(&build->link, build->trace_table, build->workspace, build->options->output);
-    return link_final(&build->link, build->trace_table, build->result) &&
-           workspace_publish(build->result, build->options->output);
+static bool link_output(Build *build) {
+    if (debug_file_path(build->options, &build->arena))
+        return debug_file_link(&build->link, build->trace_table, build->result, build->debug_file);
+    return link_final(&build->link, build->trace_table, build->result);
 }
 
-static bool write_outputs(Build *build) {
-    return native_libraries_publish(&build->program, &build->link) && write_output(build) &&
-           (!build->options->header || header_file_write(build->options, &build->program.exports, &build->arena));
+// The output goes last, so that it stays as it was if anything fails.
+static bool publish(Build *build) {
+    const Options *options = build->options;
+    Arena *arena = &build->arena;
+    const char *rules = options->depfile ? depfile_text(options, &build->program, &build->installation, arena) : "";
+    if (!rules || !native_libraries_publish(&build->program, &build->link)) return false;
+    if (options->depfile && !workspace_publish_text(build->workspace, rules, options->depfile, arena)) return false;
+    if (options->header && !workspace_publish_text(build->workspace, c_header_text(&build->program.exports, arena),
+                                                   options->header, arena))
+        return false;
+    const char *debug_output = debug_file_path(options, arena);
+    return debug_output ? workspace_publish_pair(build->debug_file, debug_output, build->result, options->output)
+                        : workspace_publish(build->result, options->output);
 }
 
 static const struct {
@@ -174,7 +168,8 @@ static const struct {
     {"metadata", write_metadata},
     {"draft link", lay_out_code},
     {"trace table", write_trace_table},
-    {"final link", write_outputs},
+    {"final link", link_output},
+    {"publish", publish},
 };
 
 static double seconds_now(void) {

@@ -1,26 +1,11 @@
 #include "compiler/driver/host_json.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "compiler/driver/diagnostic.h"
-
-// NULL, with errno set, on failure.
-static char *read_text(const char *path, Arena *arena) {
-    FILE *file = fopen(path, "re");
-    if (!file) return NULL;
-    struct stat status;
-    char *text = NULL;
-    if (fstat(fileno(file), &status) == 0) {
-        text = arena_allocate(arena, (size_t)status.st_size + 1);
-        if (fread(text, 1, (size_t)status.st_size, file) != (size_t)status.st_size) text = NULL;
-    }
-    fclose(file);
-    return text;
-}
+#include "compiler/driver/text.h"
 
 // The end of the comment that starts here, or NULL if none does.
 static char *comment_end(char *text) {
@@ -45,12 +30,10 @@ static void blank_comments(char *text) {
 }
 
 bool host_json_load(const char *path, Arena *arena, json_t **root) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     *root = NULL;
-    char *text = read_text(path, arena);
+    char *text = text_read_file(path, arena, &(bool){false});
     if (!text)
         return errno == ENOENT || report(ERROR_UNREADABLE_FILE, "cannot read '%s': %m; check its permissions", path);
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0) text += strlen(byte_order_mark);
     blank_comments(text);
 
     json_error_t error;

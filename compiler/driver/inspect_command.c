@@ -4,6 +4,7 @@
 #include "compiler/driver/analysis_commands.h"
 #include "compiler/driver/assembly_file.h"
 #include "compiler/driver/diagnostic.h"
+#include "compiler/driver/outputs.h"
 #include "compiler/driver/program.h"
 #include "compiler/inspect/listing.h"
 #include "compiler/inspect/name_pattern.h"
@@ -30,11 +31,6 @@ static const Option table[] = {
     {0, "type", "NAME", FIELD(types), "Show a type's layout, and its method table"},
     {'r', "reference", "PATH", FIELD(references), "For --type, also use this assembly, or those in this folder"},
 };
-
-bool finish_output(FILE *out, const char *name) {
-    return (fflush(out) == 0 && !ferror(out)) ||
-           report(ERROR_OUTPUT, "cannot write %s: %m; check for free space", name);
-}
 
 static Listing *next_part(Inspection *inspection) {
     if (inspection->has_printed) putchar('\n');

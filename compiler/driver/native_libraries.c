@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/sendfile.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "compiler/driver/deps_file.h"
@@ -67,8 +68,8 @@ void native_libraries_check_direct(const Program *program, const Options *option
         bool is_used = false;
         EACH (pinvoke, pinvokes) is_used |= pinvoke_is_named(pinvoke, *rule);
         if (!is_used)
-            report_warning(ERROR_NO_MATCH, "no DllImport matches '%s'; give --direct-pinvoke the name that one uses",
-                           *rule);
+            report_warning(WARNING_NO_PINVOKE,
+                           "no DllImport matches '%s'; give --direct-pinvoke the name that one uses", *rule);
     }
 }
 
@@ -107,18 +108,33 @@ static bool find_libraries(const Program *program, const Options *options, PathL
     return true;
 }
 
+static bool copy_times(int source, int copy) {
+    struct stat status;
+    return fstat(source, &status) == 0 && futimens(copy, (struct timespec[]){status.st_atim, status.st_mtim}) == 0;
+}
+
 static bool copy_file(const char *from, const char *to) {
     enum { CHUNK = 1 << 30 };
     int source = open(from, O_RDONLY | O_CLOEXEC);
     int copy = source < 0 ? -1 : open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0777);
     ssize_t sent = copy < 0 ? -1 : 1;
     while (sent > 0) sent = sendfile(copy, source, NULL, CHUNK);
-    bool ok = (copy < 0 || close(copy) == 0) && sent == 0;
+    bool is_copied = sent == 0 && copy_times(source, copy);
+    bool ok = (copy < 0 || close(copy) == 0) && is_copied;
     if (!ok)
         report(ERROR_OUTPUT, "cannot copy the native library '%s' beside the output: %m; check the file and the disk",
                from);
     if (source >= 0) close(source);
     return ok;
+}
+
+// An earlier build's copy has the time of its original, so it is not newer than that build's output.
+static bool check_place(const char *library, const char *place, const char *output) {
+    if (!workspace_can_publish(place, "-o")) return false;
+    return !path_is_newer(place, library) || !path_is_newer(place, output) ||
+           report(ERROR_OUTPUT,
+                  "the library '%s' would replace '%s', which is newer; remove one, or choose another folder with -o",
+                  library, place);
 }
 
 bool native_libraries_publish(const Program *program, const Link *link) {
@@ -132,9 +148,10 @@ bool native_libraries_publish(const Program *program, const Link *link) {
         const char *place = arena_printf(arena, "%s/%s", path_folder(arena, options->output), name);
         if (strcmp(name, path_file_name(options->output)) == 0)
             return report(ERROR_OUTPUT, "the program loads a library called '%s'; choose another name with -o", name);
-        if (path_is_same_file(*library, place)) continue;
+        if (path_is_same_file(*library, place) || (path_is_file(place) && path_has_same_contents(*library, place)))
+            continue;
         const char *copy = arena_printf(arena, "%s/native%u", link->workspace, copies.count);
-        if (!workspace_can_publish(place) || !copy_file(*library, copy)) return false;
+        if (!check_place(*library, place, options->output) || !copy_file(*library, copy)) return false;
         VEC_PUSH(arena, copies, copy);
         VEC_PUSH(arena, places, place);
     }

@@ -3,13 +3,13 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
 #include <sched.h>
-#include <stdlib.h>
 
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/driver.h"
 #include "compiler/driver/installation.h"
 #include "compiler/driver/path.h"
 #include "compiler/driver/target_options.h"
+#include "compiler/driver/text.h"
 #include "configuration.h"
 
 enum { MAX_THREADS = 1024 };
@@ -31,12 +31,8 @@ static bool set_optimization(void *values, const char *level, Arena *arena) {
 static bool set_threads(void *values, const char *text, Arena *arena) {
     (void)arena;
     Options *options = values;
-    char *end;
-    long count = strtol(text, &end, 10);
-    if (*end || count < 1 || count > MAX_THREADS)
-        return report(ERROR_USAGE, "'%s' is not a number of threads; give -j a number from 1 to %d", text, MAX_THREADS);
-    options->threads = (uint32_t)count;
-    return true;
+    return text_to_number(text, 1, MAX_THREADS, &options->threads) ||
+           report(ERROR_USAGE, "'%s' is not a number of threads; give -j a number from 1 to %d", text, MAX_THREADS);
 }
 
 static bool host_is_x86_64(void) {
@@ -191,7 +187,7 @@ static bool run_why(void *values, PathList operands, Arena *arena) {
 // It takes the compiler's options, since several of them change what a program keeps.
 const Command why_command = {
     .name = "why",
-    .operands = "PROGRAM.dll NAME",
+    .operands = "PROGRAM.dll|PROJECT|FILE.cs NAME",
     .summary = "Prints the chain of uses that keeps a method or type in the compiled program.",
     .options = table,
     .option_count = COUNT_OF(table),

@@ -1,4 +1,4 @@
-// path.h: the parts of file names, and the identity of files.
+// path.h: the parts of file names, and comparing files.
 #pragma once
 #include <stdbool.h>
 
@@ -17,3 +17,7 @@ const char *path_resolve(Arena *arena, const char *path);
 bool path_is_file(const char *path);
 bool path_is_folder(const char *path);
 bool path_is_same_file(const char *first, const char *second);
+bool path_has_same_contents(const char *first, const char *second);
+
+// Whether the first exists, and was changed after the second if that does.
+bool path_is_newer(const char *first, const char *second);

@@ -39,7 +39,7 @@ static bool add_listed_assets(Program *program) {
 }
 
 static bool add_web_framework(Program *program, const Options *options) {
-    const char *folder = web_framework_find(options->output, program->search.arena);
+    const char *folder = web_framework_find(options->output ? options->output : ".", program->search.arena);
     return folder && search_path_add_shared_framework(&program->search, folder, WEB_FRAMEWORK_NAME);
 }
 
@@ -150,12 +150,9 @@ bool program_open(Program *program, const Options *options, const Installation *
 
 static bool use_core_library(Program *program, const char *path) {
     program->assembly = type_system_core_library(program->types);
-    Bytes own = program->assembly->image->file, given = {0};
-    bool is_same =
-        file_map(path, &given, &(Failure){0}) && given.size == own.size && !memcmp(given.data, own.data, own.size);
-    if (given.data) file_unmap(given);
-    return is_same || report(ERROR_USAGE, "'%s' is a core library, and cilc loads types only from its own; use '%s'",
-                             path, program->assembly->path);
+    return path_has_same_contents(path, program->assembly->path) ||
+           report(ERROR_USAGE, "'%s' is a core library, and cilc loads types only from its own; use '%s'", path,
+                  program->assembly->path);
 }
 
 bool program_open_types(Program *program, const Options *options, const Installation *installation, Arena *arena) {

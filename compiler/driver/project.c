@@ -6,6 +6,7 @@
 
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/installation.h"
+#include "compiler/driver/outputs.h"
 #include "compiler/driver/path.h"
 #include "compiler/driver/progress.h"
 #include "compiler/driver/response_file.h"
@@ -78,8 +79,7 @@ static bool run_sdk(const char *path, const Options *options, const char *respon
 
 bool project_build(const char *path, const Options *options, PathList *words, Arena *arena) {
     if (access(path, R_OK) != 0) return report(ERROR_UNREADABLE_FILE, "cannot read '%s': %m; check the path", path);
-    if (options->output && path_is_same_file(path, options->output))
-        return report(ERROR_OUTPUT, "the output '%s' is also an input; choose another name with -o", options->output);
+    if (options->output && !output_check_differs(options->output, path)) return false;
     const char *workspace = workspace_create(options->output ? options->output : path_file_name(path), false, arena);
     if (!workspace) return false;
     progress_set_phase("dotnet build");

@@ -1,10 +1,9 @@
 #include "compiler/driver/response_file.h"
 
 #include <ctype.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "compiler/driver/diagnostic.h"
+#include "compiler/driver/text.h"
 
 enum { MAX_DEPTH = 16 };
 
@@ -15,22 +14,6 @@ typedef struct {
 } Expansion;
 
 static bool add_word(Expansion *expansion, const char *word);
-
-static char *read_text(const char *path, Arena *arena) {
-    FILE *file = fopen(path, "re");
-    char *line = NULL, *text = NULL;
-    size_t capacity = 0;
-    ssize_t length = file ? getdelim(&line, &capacity, '\0', file) : -1;
-    if (!file || ferror(file))
-        report(ERROR_UNREADABLE_FILE, "cannot read the response file '%s': %m; check the name after the @", path);
-    else if (length > 0 && !line[length - 1])
-        report(ERROR_USAGE, "the response file '%s' is not text; save it as UTF-8", path);
-    else
-        text = arena_printf(arena, "%s", length > 0 ? line : "");
-    free(line);
-    if (file) fclose(file);
-    return text;
-}
 
 // Unquotes one word in place. Gives what follows it, or NULL if a quote stays open.
 static char *cut_word(char *word) {
@@ -51,12 +34,14 @@ static char *cut_word(char *word) {
 }
 
 static bool add_file(Expansion *expansion, const char *path) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     if (expansion->depth == MAX_DEPTH)
         return report(ERROR_USAGE, "the response file '%s' includes itself; remove the @ that leads back to it", path);
-    char *next = read_text(path, expansion->arena);
-    if (!next) return false;
-    if (strncmp(next, byte_order_mark, strlen(byte_order_mark)) == 0) next += strlen(byte_order_mark);
+    bool has_zero;
+    char *next = text_read_file(path, expansion->arena, &has_zero);
+    if (!next)
+        return report(ERROR_UNREADABLE_FILE, "cannot read the response file '%s': %m; check the name after the @",
+                      path);
+    if (has_zero) return report(ERROR_USAGE, "the response file '%s' is not text; save it as UTF-8", path);
     expansion->depth++;
     for (char *word; *(word = next + strspn(next, " \t\n\v\f\r"));) {
         next = cut_word(word);

@@ -26,8 +26,7 @@ static bool check_framework(const char *path, const json_t *framework, bool *is_
         return report(
             ERROR_OTHER_FRAMEWORK,
             "'%s' asks for the shared framework %s, but cilc has only Microsoft.NETCore.App and " WEB_FRAMEWORK_NAME
-            "; remove that "
-            "framework from the project, or run the program with dotnet",
+            "; remove that framework from the project, or run the program with dotnet",
             path, name);
     char *end;
     unsigned long major = strtoul(host_json_text(framework, "version"), &end, 10);

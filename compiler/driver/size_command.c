@@ -1,9 +1,9 @@
 // cilc size
-#include <stdlib.h>
-
 #include "compiler/driver/analysis_commands.h"
 #include "compiler/driver/diagnostic.h"
+#include "compiler/driver/outputs.h"
 #include "compiler/driver/path.h"
+#include "compiler/driver/text.h"
 #include "compiler/driver/workspace.h"
 #include "compiler/inspect/size_report.h"
 
@@ -13,12 +13,8 @@ typedef struct {
 } SizeOptions;
 
 static bool parse_count(const char *text, const char *option, uint32_t *count) {
-    char *end;
-    long number = strtol(text, &end, 10);
-    if (*end || number < 1 || number > INT32_MAX)
-        return report(ERROR_USAGE, "'%s' is not a count; give %s a number from 1", text, option);
-    *count = (uint32_t)number;
-    return true;
+    return text_to_number(text, 1, INT32_MAX, count) ||
+           report(ERROR_USAGE, "'%s' is not a count; give %s a number from 1", text, option);
 }
 
 static bool set_depth(void *values, const char *text, Arena *arena) {
@@ -79,9 +75,7 @@ static bool run(void *values, PathList operands, Arena *arena) {
     if (operands.count != 1)
         return report(ERROR_USAGE, "size takes one compiled program; run cilc size app, or see cilc size --help");
     const char *path = operands.items[0];
-    if (!choose_format(options)) return false;
-    if (options->output && path_is_same_file(path, options->output))
-        return report(ERROR_OUTPUT, "the output '%s' is also an input; choose another name with -o", options->output);
+    if (!choose_format(options) || (options->output && !output_check_differs(options->output, path))) return false;
     Failure failure = {0};
     const SizeNode *root = size_tree_read(path, arena, &failure);
     if (!root)

@@ -65,7 +65,8 @@ const char *web_framework_find(const char *output, Arena *arena) {
     // NuGet writes this file last.
     const char *package = arena_printf(arena, "%s/" PACKAGE "/" CILC_FRAMEWORK_VERSION, packages);
     if (!path_is_file(arena_printf(arena, "%s/.nupkg.metadata", package))) {
-        const char *workspace = workspace_create(output, false, arena);
+        const char *workspace =
+            workspace_create(arena_printf(arena, "%s/framework.csproj", path_folder(arena, output)), false, arena);
         bool ok = workspace && restore(workspace, packages, arena);
         workspace_destroy();
         if (!ok) return NULL;

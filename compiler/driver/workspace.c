@@ -72,18 +72,19 @@ static bool report_unwritable(const char *output) {
     return report(ERROR_OUTPUT, "cannot write '%s': %m; choose another place with -o", output);
 }
 
-bool workspace_can_publish(const char *output) {
+bool workspace_can_publish(const char *output, const char *option) {
     // The default name meets this beside a project's folder, as in: cilc app/bin/Release/net10.0/app.dll
     if (path_is_folder(output))
-        return report(ERROR_OUTPUT, "the output '%s' is a folder; give -o the name of a file", output);
+        return report(ERROR_OUTPUT, "the output '%s' is a folder; give %s the name of a file", output, option);
     // Renaming would replace a device such as /dev/null, not write to it.
     if (!*path_file_name(output) || (access(output, F_OK) == 0 && !path_is_file(output)))
-        return report(ERROR_OUTPUT, "the output '%s' is not a regular file; give -o the name of a file", output);
+        return report(ERROR_OUTPUT, "the output '%s' is not a regular file; give %s the name of a file", output,
+                      option);
     return true;
 }
 
 const char *workspace_create(const char *output, bool keep, Arena *arena) {
-    if (!workspace_can_publish(output)) return NULL;
+    if (!workspace_can_publish(output, "-o")) return NULL;
     handle_fatal_signals();
     const char *parent = path_resolve(arena, path_folder(arena, output));
     const char *folder = parent ? mkdtemp(arena_printf(arena, "%s/.cilc-XXXXXX", parent)) : NULL;
@@ -133,25 +134,53 @@ int workspace_run(const char *const *arguments) {
     return -1;
 }
 
-bool workspace_write_text(const char *path, const char *text) {
-    FILE *file = fopen(path, "we");
+static bool write_text(const char *path, const char *text) {
+    FILE *file = fopen(path, "wxe");
     bool is_written = file && fputs(text, file) >= 0;
-    return (file && fclose(file) == 0 && is_written) || report_unwritable(path);
+    return file && fclose(file) == 0 && is_written;
+}
+
+bool workspace_write_text(const char *path, const char *text) {
+    return write_text(path, text) || report_unwritable(path);
 }
 
 bool workspace_publish(const char *file, const char *output) {
     return rename(file, output) == 0 || report_unwritable(output);
 }
 
-bool workspace_publish_pair(const char *companion, const char *companion_output, const char *file, const char *output) {
-    sigset_t all, previous; // The handler must run on another thread, if it is to wait for this one.
+// Until end_publishing, a fatal signal's handler waits. For that it must run on another thread.
+static sigset_t begin_publishing(void) {
+    sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &previous);
     while (atomic_flag_test_and_set(&is_publishing)) continue;
-    bool has_companion = workspace_publish(companion, companion_output);
-    bool ok = has_companion && workspace_publish(file, output);
-    if (has_companion && !ok) unlink(companion_output);
+    return previous;
+}
+
+static void end_publishing(const sigset_t *signals) {
     atomic_flag_clear(&is_publishing);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return ok;
+    pthread_sigmask(SIG_SETMASK, signals, NULL);
+}
+
+bool workspace_publish_pair(const char *companion, const char *companion_output, const char *file, const char *output) {
+    sigset_t signals = begin_publishing();
+    bool has_companion = rename(companion, companion_output) == 0;
+    bool ok = has_companion && rename(file, output) == 0;
+    int error = errno;
+    if (has_companion && !ok) unlink(companion_output);
+    end_publishing(&signals);
+    errno = error;
+    return ok || report_unwritable(has_companion ? output : companion_output);
+}
+
+// The file may be on another file system than the workspace, so its draft is beside it.
+bool workspace_publish_text(const char *workspace, const char *text, const char *output, Arena *arena) {
+    const char *draft = arena_printf(arena, "%s/%s.tmp", path_folder(arena, output), path_file_name(workspace));
+    sigset_t signals = begin_publishing();
+    bool ok = write_text(draft, text) && rename(draft, output) == 0;
+    int error = errno;
+    if (!ok) unlink(draft);
+    end_publishing(&signals);
+    errno = error;
+    return ok || report(ERROR_OUTPUT, "cannot write '%s': %m; check for free space", output);
 }

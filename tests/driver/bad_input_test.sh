@@ -8,6 +8,7 @@ needs_framework() {
 
 test_missing_file() {
     expect_error CILC0001 "'absent.dll': No such file" absent.dll
+    expect_error CILC0001 "'absent.xml'.*--roots" "$CILC_ASSEMBLIES/hello.dll" --roots absent.xml
     expect_error CILC0001 "'two.lines.dll'" $'two\nlines.dll'
 }
 
@@ -99,6 +100,7 @@ test_other_shared_framework() {
 test_web_framework_without_an_sdk() {
     needs_framework '"frameworks": [{"name": "Microsoft.NETCore.App"}, {"name": "Microsoft.AspNetCore.App"}]'
     NUGET_PACKAGES=$PWD/packages DOTNET=$PWD/absent expect_error CILC0016 "to fetch ASP.NET Core" hello.dll
+    NUGET_PACKAGES=$PWD/packages DOTNET=$PWD/absent expect_error CILC0016 "to fetch" inspect hello.dll --type Program
 }
 
 test_malformed_json() {
@@ -127,6 +129,11 @@ test_output_that_is_an_input() {
     local output
     for output in ./greeting.dll link Greeter.dll greeting.runtimeconfig.json; do
         expect_error CILC0011 "is also an input" greeting.dll -o "$output"
+    done
+    local option
+    touch named
+    for option in --roots --native-library --depends-on; do
+        expect_error CILC0011 "is also an input" greeting.dll "$option" named -o named
     done
 }
 

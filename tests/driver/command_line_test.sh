@@ -36,7 +36,11 @@ test_depfile_lists_what_was_read() {
 
     take hello.dll
     expect_error CILC0011 "is also an input" -O0 hello.dll --depfile hello.dll
-    expect_error CILC0011 "cannot write the depfile" -O0 hello.dll --depfile absent/hello.d
+    expect_error CILC0011 "cannot write 'absent/hello.d'.*--depfile" hello.dll --depfile absent/hello.d
+    expect_error CILC0011 "both the output and its depfile" hello.dll --depfile ./hello
+    expect_error CILC0011 "both the debug file and its depfile" hello.dll -g --depfile hello.dbg
+    take hello.dll "a;b.dll"
+    expect_error CILC0011 "cannot hold the semicolon" -O0 "a;b.dll" -o hello --depfile hello.d
 }
 
 # A stand-in for the SDK that takes its time, then fails.

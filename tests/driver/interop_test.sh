@@ -19,7 +19,7 @@ test_direct_pinvoke_links_an_archive_or_a_shared_library() {
     expect_output 42 static/app
     expect_output app ls static
     expect_output 42 shared/app
-    [[ $(compile native.dll --direct-pinvoke other 2>&1) == *"warning CILC0020: no DllImport matches 'other'"* ]]
+    [[ $(compile native.dll --direct-pinvoke other 2>&1) == *"warning CILC0032: no DllImport matches 'other'"* ]]
 }
 
 test_a_packages_native_library_is_put_beside_the_output() {
@@ -37,6 +37,20 @@ JSON
     rm -r in
     expect_output $'app\nlibanswers.so' ls out
     expect_output 42 out/app
+}
+
+test_only_an_earlier_copy_of_a_native_library_is_replaced() {
+    take native.dll in/native.dll
+    make_answers in/libanswers.so
+    touch -d yesterday in/libanswers.so
+    echo precious >libanswers.so
+    expect_error CILC0011 "would replace './libanswers.so', which is newer" -O0 in/native.dll
+    rm libanswers.so
+    compile in/native.dll
+    echo older >>in/libanswers.so
+    touch -d 'last week' in/libanswers.so
+    compile in/native.dll
+    cmp libanswers.so in/libanswers.so
 }
 
 test_a_program_for_windows_is_refused() {

@@ -187,6 +187,9 @@ test_c_sharp_file_is_built_first() {
     expect_output HI ./hi
     expect_output $'hi\nhi.cs\nnuget.config' ls -A
 
+    "$CILC" why hi.cs Console.WriteLine -p DefineConstants=LOUD >chain
+    grep -q 'calls Program.<Main>' chain
+
     expect_error CILC0011 "is also an input" hi.cs -o hi.cs
     expect_error CILC0001 "cannot read 'absent.csproj'" absent.csproj
     expect_error CILC0010 "sets no property" hi.cs -p LOUD
