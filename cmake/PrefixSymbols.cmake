@@ -3,6 +3,8 @@
 
 cmake_minimum_required(VERSION 3.25)
 
+cmake_policy(SET CMP0007 NEW)
+
 execute_process(COMMAND "${NM}" --extern-only --defined-only --just-symbol-name "${ARCHIVE}" OUTPUT_VARIABLE names
                 COMMAND_ERROR_IS_FATAL ANY)
 string(REPLACE "\n" ";" names "${names}")

@@ -19,14 +19,30 @@ public readonly unsafe struct EmittedModule(AssemblyEntity* assembly)
 {
     private enum Heap { Strings, Blobs, UserStrings, Data }
 
-    [DllImport(Intrinsics.Runtime)] private static extern int emitted_add_to_heap(AssemblyEntity* assembly, Heap heap, Blob bytes);
-    [DllImport(Intrinsics.Runtime)] private static extern int emitted_add_row(AssemblyEntity* assembly, Table table, int owner, int* values);
-    [DllImport(Intrinsics.Runtime)] private static extern void emitted_set_cell(AssemblyEntity* assembly, int row, int column, int value);
-    [DllImport(Intrinsics.Runtime)] private static extern int emitted_refer_to_type(AssemblyEntity* assembly, TypeEntity* type);
-    [DllImport(Intrinsics.Runtime)] private static extern int emitted_refer_to_method(AssemblyEntity* assembly, int parent, MethodEntity* method);
-    [DllImport(Intrinsics.Runtime)] private static extern int emitted_refer_to_field(AssemblyEntity* assembly, int parent, FieldEntity* field);
-    [DllImport(Intrinsics.Runtime)] private static extern void* emitted_entity(AssemblyEntity* assembly, int token);
-    [DllImport(Intrinsics.Runtime)] private static extern TypeEntity* emitted_finish_type(AssemblyEntity* assembly, int token);
+    // The runtime's copy of metadata/ has this prefix on its names (cmake/PrefixSymbols.cmake).
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc.emitted_add_to_heap")]
+    private static extern int emitted_add_to_heap(AssemblyEntity* assembly, Heap heap, Blob bytes);
+
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc.emitted_add_row")]
+    private static extern int emitted_add_row(AssemblyEntity* assembly, Table table, int owner, int* values);
+
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc.emitted_set_cell")]
+    private static extern void emitted_set_cell(AssemblyEntity* assembly, int row, int column, int value);
+
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc.emitted_refer_to_type")]
+    private static extern int emitted_refer_to_type(AssemblyEntity* assembly, TypeEntity* type);
+
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc.emitted_refer_to_method")]
+    private static extern int emitted_refer_to_method(AssemblyEntity* assembly, int parent, MethodEntity* method);
+
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc.emitted_refer_to_field")]
+    private static extern int emitted_refer_to_field(AssemblyEntity* assembly, int parent, FieldEntity* field);
+
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc.emitted_entity")]
+    private static extern void* emitted_entity(AssemblyEntity* assembly, int token);
+
+    [DllImport(Intrinsics.Runtime, EntryPoint = "cilc.emitted_finish_type")]
+    private static extern TypeEntity* emitted_finish_type(AssemblyEntity* assembly, int token);
 
     public static EmittedModule Of(QCallModule module) => new(AssemblyEntity.Of((AssemblyIdentity*)module._module));
 
