@@ -129,7 +129,8 @@ END
     expect_published app
     expect_output "42 False" out/app
     expect_output "" sed -n /INTERP/p <(readelf --segments out/app)
-    grep -q 'one = 1' "app/link map"
+    grep -q ' A one$' <(nm out/app.dbg)
+    test -s "app/link map"
     expect_output 4 grep -cE '^"(--root-assembly=app|--roots=.*/r(oots|d).xml|--no-warn=CILC0099)"$' \
         app/obj/Release/net10.0/cilc/arguments.rsp
 
