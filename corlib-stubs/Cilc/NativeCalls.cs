@@ -45,7 +45,7 @@ public static unsafe class NativeCalls
             AssemblyLoadContext.s_allContexts is null ? null : AssemblyLoadContext.GetLoadContext(assembly);
         string errors = "";
         nint library = context is null ? 0 : Ask(context, name);
-        if (library == 0) library = Probe(name, path != DllImportSearchPath.AssemblyDirectory, ref errors);
+        if (library == 0) library = Probe(name, assembly, path, ref errors);
         if (library == 0) library = context?.GetResolvedUnmanagedDll(assembly, name) ?? 0;
         return library == 0 && throwOnError ? throw MissingLibrary(name, errors) : library;
     }
@@ -56,15 +56,22 @@ public static unsafe class NativeCalls
         return AssemblyLoadContext.ResolveUnmanagedDll(name, GCHandle<AssemblyLoadContext>.ToIntPtr(handle));
     }
 
-    // Tries each spelling of the name beside the program, which is where packages' libraries are, and then wherever the
-    // dynamic linker looks.
-    private static nint Probe(string name, bool searchesSystem, ref string errors)
+    // Null unless the assembly has a file of its own, and the search includes its folder.
+    private static string? PlugInFolder(Assembly assembly, DllImportSearchPath? path) =>
+        (path & DllImportSearchPath.AssemblyDirectory) != 0 && PlugIn.Of((RuntimeAssembly)assembly)?.Path is { } file
+            ? file[..(file.LastIndexOf('/') + 1)]
+            : null;
+
+    // Tries each spelling of the name beside the plug-in, beside the program, which is where packages' libraries are,
+    // and then wherever the dynamic linker looks.
+    private static nint Probe(string name, Assembly assembly, DllImportSearchPath? path, ref string errors)
     {
-        bool relative = !name.StartsWith('/');
+        bool relative = !name.StartsWith('/'), searchesSystem = path != DllImportSearchPath.AssemblyDirectory;
         foreach (LibraryNameVariation variation in LibraryNameVariation.DetermineLibraryNameVariations(name, relative))
         {
             string file = variation.Prefix + name + variation.Suffix;
-            nint library = relative ? Open(AppContext.BaseDirectory + file, ref errors) : 0;
+            nint library = Intrinsics.HasMetadata && relative && PlugInFolder(assembly, path) is { } folder ? Open(folder + file, ref errors) : 0;
+            if (library == 0 && relative) library = Open(AppContext.BaseDirectory + file, ref errors);
             if (library == 0 && (searchesSystem || !relative)) library = Open(file, ref errors);
             if (library != 0) return library;
         }

@@ -10,6 +10,7 @@ public unsafe struct SourceFrame
 {
     public byte* Method, Signature, Assembly, File;
     public uint Line, Flags, Token, Caller;
+    public MethodEntity* Loaded;
 
     [DllImport(Intrinsics.Runtime)]
     private static extern bool cilc_describe_frame(uint frame, SourceFrame* description);

@@ -15,8 +15,7 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
     // CilcPlugIn
     private struct Image
     {
-        public byte* Contents;
-        public uint Size;
+        public Blob Contents, ModuleVersion;
         public byte* Name, Culture;
         public bool IsMapped;
     }
@@ -25,6 +24,7 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
     private static Dictionary<nint, PlugIn>? s_all;
 
     private volatile bool _isBound;
+    private Blob _moduleVersion;
 
     [DllImport(Intrinsics.Runtime)]
     private static extern bool cilc_reflect_read_plug_in(byte* path, byte* bytes, int size, Image* image, Loader.Failure* failure);
@@ -66,6 +66,8 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
     // As on .NET, a context has one assembly of each name, so the default one prefers what the program embeds.
     public static RuntimeAssembly Load(LoadContext context, string? path, ReadOnlySpan<byte> contents)
     {
+        if (context == LoadContext.Default && path is not null && EmbeddedAt(path) is { } embedded) return embedded;
+
         RuntimeAssembly assembly;
         fixed (byte* pathText = path is null ? null : CText.Encode(path), bytes = contents)
         {
@@ -74,16 +76,20 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
             if (!cilc_reflect_read_plug_in(pathText, bytes, contents.Length, &image, &failure)) throw Unreadable(failure.Kind, path);
 
             string name = CText.Decode(image.Name)!, culture = CText.Decode(image.Culture)!;
-            if (context.Find(name, culture) is { } known && (Of(known)?.Context ?? LoadContext.Default) == context)
+            lock (context)
             {
-                cilc_discard_plug_in(&image);
-                return known;
+                if (context.Find(name, culture) is { } known && (Of(known)?.Context ?? LoadContext.Default) == context)
+                {
+                    bool serves = Of(known) is not { } holder || image.ModuleVersion.Span.SequenceEqual(holder._moduleVersion.Span);
+                    cilc_discard_plug_in(&image);
+                    return serves ? known : throw NameIsTaken(known);
+                }
+                AssemblyIdentity* identity = cilc_open_plug_in(&image, pathText);
+                lock (typeof(PlugIn)) (s_all ??= []).Add((nint)identity, new PlugIn(context, path) { _moduleVersion = image.ModuleVersion });
+                assembly = Assemblies.AssemblyFor(identity);
+                context.Add(name, culture, assembly);
+                context.KeptOwner = context.Owner;
             }
-            AssemblyIdentity* identity = cilc_open_plug_in(&image, pathText);
-            lock (typeof(PlugIn)) (s_all ??= []).Add((nint)identity, new PlugIn(context, path));
-            assembly = Assemblies.AssemblyFor(identity);
-            context.Add(name, culture, assembly);
-            context.KeptOwner = context.Owner;
         }
         AssemblyLoadContext.OnAssemblyLoad(assembly);
         return assembly;
@@ -118,6 +124,15 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
             return null;
         }
     }
+
+    // An embedded assembly's Location names a file that need not exist.
+    private static RuntimeAssembly? EmbeddedAt(string path) =>
+        LoadContext.Default.Find(System.IO.Path.GetFileNameWithoutExtension(path), "") is { } found && Of(found) is null && found.Location == path
+            ? found
+            : null;
+
+    private static FileLoadException NameIsTaken(RuntimeAssembly holder) =>
+        new("Could not load file or assembly '" + holder.FullName + "'. Assembly with same name is already loaded", holder.FullName);
 
     private static Exception Unreadable(int kind, string? path) =>
         kind == FileNotFound ? new FileNotFoundException(null, path)

@@ -14,10 +14,10 @@ public static unsafe class Callers
 
     public static MethodBase? MethodOf(SourceFrame frame)
     {
-        AssemblyIdentity* assembly = frame.Method == null || frame.Token == 0 ? null : cilc_reflect_find_assembly(frame.Assembly);
-        if (assembly == null) return null;
+        if (frame.Method == null || frame.Token == 0) return null;
 
-        var method = (MethodEntity*)Tokens.Resolve((nint)assembly, (int)frame.Token, Tokens.Wanted.Method);
+        MethodEntity* method = frame.Loaded != null ? frame.Loaded->Definition
+            : (MethodEntity*)Tokens.Resolve(AssemblyOf(frame).m_assembly, (int)frame.Token, Tokens.Wanted.Method);
         return RuntimeType.GetMethodBase(null, MethodEntity.Handle(method));
     }
 
@@ -38,6 +38,8 @@ public static unsafe class Callers
     // CoreLib's, if the frame is of no assembly that has a name here.
     public static RuntimeAssembly AssemblyOf(SourceFrame frame)
     {
+        if (Intrinsics.HasMetadata && frame.Loaded != null) return RuntimeTypeHandle.GetAssembly(TypeEntity.Load(frame.Loaded->Owner));
+
         AssemblyIdentity* found = Intrinsics.HasMetadata && frame.Assembly != null ? cilc_reflect_find_assembly(frame.Assembly) : null;
         for (int i = 0; found == null && i < Assemblies.Count(); i++)
         {

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t line;
     uint32_t flags, token; // The method's.
     uint32_t caller;       // The frame that this one is inlined in.
+    const void *loaded;    // The loader's Method, in code that was made at run time. Names need not be unique there.
 } CilcSourceFrame;
 
 // Stores the return addresses of the caller and its callers, as many as fit, and tells how many there are.

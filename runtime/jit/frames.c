@@ -54,12 +54,9 @@ static bool describe_frame(uint32_t frame, CilcSourceFrame *description) {
                                      .file = source.file,
                                      .line = source.line,
                                      .flags = method->flags,
-                                     .token = method->token};
+                                     .token = method->token,
+                                     .loaded = record->symbol->method};
     return true;
-}
-
-const Symbol *cilc_jit_symbol_of_frame(uint32_t frame) {
-    return frame < CILC_RUN_TIME_FRAME ? NULL : ((const FunctionRecord *)code_heap_find(call_of(frame)))->symbol;
 }
 
 static CilcFrameLayout layout_of(const JitCode *code) {

@@ -7,6 +7,3 @@ void jit_install(const IrFunction *function, const JitCode *code);
 
 // Those functions in order, and then NULL.
 const Symbol *jit_installed_symbol(uint32_t index);
-
-// The function that a frame of cilc_frame_at is in, or NULL if the frame is not the JIT's.
-const Symbol *cilc_jit_symbol_of_frame(uint32_t frame);

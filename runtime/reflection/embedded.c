@@ -30,12 +30,17 @@ static const CilcEmbeddedFile *find_file(const char *name) {
     return NULL;
 }
 
+const CilcEmbeddedFile *cilc_find_assembly_file(const char *name) {
+    const CilcEmbeddedFile *file = find_file(name);
+    return file && !(file->flags & CILC_FILE_SATELLITE) ? file : NULL;
+}
+
 // The type system asks under its own lock, which guards the arena too.
 AssemblyLocation cilc_locate_embedded(void *context, const char *name) {
     static Arena paths;
     (void)context;
-    const CilcEmbeddedFile *file = find_file(name);
-    if (!file || (file->flags & CILC_FILE_SATELLITE)) return (AssemblyLocation){0};
+    const CilcEmbeddedFile *file = cilc_find_assembly_file(name);
+    if (!file) return (AssemblyLocation){0};
     if (file->flags & CILC_FILE_ABSENT)
         return (AssemblyLocation){
             .advice = arena_printf(&paths, "Compile the program with --embed-assembly %s.", name_of(file))};

@@ -24,6 +24,8 @@ static inline const void *metadata_items(CilcExtent extent) {
 
 // embedded.c
 
+// NULL if the program neither has the assembly nor lists it as left out.
+const CilcEmbeddedFile *cilc_find_assembly_file(const char *name);
 AssemblyLocation cilc_locate_embedded(void *context, const char *name);
 Assembly *cilc_embedded_assembly(uint32_t position);
 void cilc_note_assembly_record(const CilcAssembly *record, Assembly *assembly);

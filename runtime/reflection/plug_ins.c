@@ -22,6 +22,7 @@ bool cilc_reflect_read_plug_in(const char *path, const uint8_t *bytes, uint32_t 
     if (image_parse(&image, plug_in->contents, failure) && image_identity(&image, &identity)) {
         plug_in->name = identity.name;
         plug_in->culture = identity.culture;
+        plug_in->module_version = table_guid(&image.metadata, COLUMN_MODULE_MVID, 1);
         return true;
     }
     cilc_discard_plug_in(plug_in);
@@ -45,14 +46,20 @@ const CilcAssembly *cilc_open_plug_in(const CilcPlugIn *plug_in, const char *pat
     return cilc_record_of_assembly(assembly);
 }
 
+// The type system would keep a record of every search that fails.
+static Assembly *find_embedded(const char *name) {
+    bool is_there = cilc_find_assembly_file(name) && !cilc_is_left_out(name);
+    return is_there ? assembly_load(cilc_loader_types(), name, &(Failure){0}) : NULL;
+}
+
 const CilcAssembly *cilc_reflect_find_embedded(const char *name, const char *culture) {
-    Assembly *assembly =
-        *culture ? cilc_find_satellite(name, culture) : assembly_load(cilc_loader_types(), name, &(Failure){0});
+    Assembly *assembly = *culture ? cilc_find_satellite(name, culture) : find_embedded(name);
     return assembly ? cilc_record_of_assembly(assembly) : NULL;
 }
 
 bool cilc_is_left_out(const char *name) {
-    return type_system_locate(cilc_loader_types(), name).advice;
+    const CilcEmbeddedFile *file = cilc_find_assembly_file(name);
+    return file && (file->flags & CILC_FILE_ABSENT);
 }
 
 const char *cilc_reference_name(const CilcAssembly *record, uint32_t index) {

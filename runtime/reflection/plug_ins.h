@@ -8,7 +8,7 @@
 
 // An image that has been checked, and is not yet an assembly.
 typedef struct {
-    Bytes contents;
+    Bytes contents, module_version;
     const char *name, *culture;
     bool is_mapped;
 } CilcPlugIn;

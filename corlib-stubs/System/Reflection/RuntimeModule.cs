@@ -12,6 +12,6 @@ public static unsafe class RuntimeModulePatch
     public static string GetScopeName(RuntimeModule self) =>
         CText.Decode(((AssemblyIdentity*)self.m_pData)->ModuleName)!;
 
-    // What .NET says of a module that has no file.
-    public static string GetFullyQualifiedName(RuntimeModule self) => "<Unknown>";
+    public static string GetFullyQualifiedName(RuntimeModule self) =>
+        self.m_runtimeAssembly is { IsDynamic: false, Location: [_, ..] path } ? path : "<Unknown>";
 }
