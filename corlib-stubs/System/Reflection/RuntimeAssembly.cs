@@ -5,7 +5,7 @@ using System.Reflection;
 
 namespace Cilc.Patches;
 
-// An assembly has an identity but no file, as in a single-file app.
+// What an assembly's identity tells, in a program with or without metadata.
 [Patch(typeof(RuntimeAssembly))]
 public static unsafe class RuntimeAssemblyPatch
 {
@@ -22,7 +22,8 @@ public static unsafe class RuntimeAssemblyPatch
     [Target("get_IsDynamic")]
     public static bool IsDynamic(RuntimeAssembly self) => Intrinsics.HasMetadata && PlugIn.Of(self) is { IsEmitted: true };
 
-    public static string? GetCodeBase(RuntimeAssembly self) => null;
+    public static string? GetCodeBase(RuntimeAssembly self) =>
+        self.IsDynamic ? null : self.Location is [_, ..] path ? "file://" + path : "";
 
     public static string GetSimpleName(RuntimeAssembly self) => CText.Decode(Identity(self)->Name)!;
 
@@ -48,6 +49,7 @@ public static unsafe class RuntimeAssemblyPatch
         name.CultureInfo = GetLocale(self);
         name.SetPublicKey(GetPublicKey(self));
         name.RawFlags = GetFlags(self) | AssemblyNameFlags.PublicKey;
+        name._codeBase = GetCodeBase(self);
         name._hashAlgorithm = (AssemblyHashAlgorithm)Identity(self)->HashAlgorithm;
         name.SetProcArchIndex(PortableExecutableKinds.ILOnly, ImageFileMachine.I386);
         return name;

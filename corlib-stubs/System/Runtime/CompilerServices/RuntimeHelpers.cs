@@ -36,6 +36,6 @@ public static unsafe class RuntimeHelpersPatch
     public static nint AllocateTypeAssociatedMemory(QCallTypeHandle type, uint size) =>
         (nint)NativeMemory.AllocZeroed(size);
 
-    // Everything is compiled already.
+    // Whatever is not compiled yet will be on its first call.
     public static void PrepareDelegate(Delegate? d) { }
 }
