@@ -6,6 +6,7 @@
 
 #include "metadata/reader/flags.h"
 #include "metadata/reader/image.h"
+#include "metadata/reader/rows.h"
 #include "metadata/support/arena.h"
 
 typedef struct {
@@ -20,13 +21,6 @@ static void set_visibility(Copy *copy, Column flags, uint32_t row, uint8_t visib
     *cell = (*cell & ~TYPE_VISIBILITY_MASK) | visibility;
 }
 
-static RowRange events_of(const Metadata *metadata, uint32_t type) {
-    for (uint32_t row = 1; row <= table_row_count(metadata, TABLE_EVENT_MAP); row++)
-        if (table_cell(metadata, COLUMN_EVENT_MAP_PARENT, row) == type)
-            return table_list(metadata, COLUMN_EVENT_MAP_EVENT_LIST, row);
-    return (RowRange){0};
-}
-
 static bool has_event(const Metadata *metadata, RowRange events, const char *name) {
     for (uint32_t row = events.first; row < events.end; row++)
         if (strcmp(table_string(metadata, COLUMN_EVENT_NAME, row), name) == 0) return true;
@@ -35,7 +29,7 @@ static bool has_event(const Metadata *metadata, RowRange events, const char *nam
 
 // A visible field with an event's name would make the name ambiguous (CS0229).
 static void publicise_fields(Copy *copy, uint32_t type) {
-    RowRange events = events_of(copy->metadata, type);
+    RowRange events = row_children(copy->metadata, make_token(TABLE_TYPE_DEF, type), TABLE_EVENT);
     RowRange fields = table_list(copy->metadata, COLUMN_TYPE_DEF_FIELD_LIST, type);
     for (uint32_t row = fields.first; row < fields.end; row++)
         if (!has_event(copy->metadata, events, table_string(copy->metadata, COLUMN_FIELD_NAME, row)))

@@ -136,7 +136,7 @@ static bool has_reference_argument(Type *type) {
 // Any other type is a family by itself, so only members of one family are ever tested against each other.
 static TypeUse *family_of(World *world, Type *type) {
     if (type_is_array(type)) return use_of(world, known_type(world->types, KNOWN_ARRAY));
-    bool is_related = type_is_array_interface(type) || (table_has_variance(type) && has_reference_argument(type));
+    bool is_related = type_is_array_interface(type) || (type_has_variance(type) && has_reference_argument(type));
     return use_of(world, is_related ? type->definition : type);
 }
 
@@ -245,7 +245,7 @@ static void reach_variant_interfaces(World *world, Type *type) {
     }
     TypeList interfaces = type->kind == TYPE_NAMED && !type->is_open ? type_interfaces(type) : (TypeList){0};
     EACH (interface, interfaces) {
-        if (!table_has_variance(*interface) || !has_reference_argument(*interface) ||
+        if (!type_has_variance(*interface) || !has_reference_argument(*interface) ||
             (*interface)->depth > MAX_INSTANTIATION_DEPTH)
             continue;
         family = family_of(world, *interface);

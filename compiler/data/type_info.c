@@ -52,7 +52,7 @@ static const Symbol *write_enum_members(ImageWriter *writer, Type *type, uint32_
 }
 
 static const Symbol *variance_symbol(ImageWriter *writer, Type *definition) {
-    if (!table_has_variance(definition)) return NULL;
+    if (!type_has_variance(definition)) return NULL;
     uint8_t *bytes = arena_allocate(writer->arena, definition->arguments.count);
     for (uint32_t i = 0; i < definition->arguments.count; i++) bytes[i] = (uint8_t)type_variance(definition, i);
     return bytes_symbol(writer, (Bytes){bytes, definition->arguments.count});

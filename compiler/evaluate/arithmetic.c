@@ -4,6 +4,10 @@
 #include "compiler/evaluate/evaluation.h"
 #include "compiler/ir/fold.h"
 
+static _Noreturn void give_up_on_operation(Evaluation *evaluation) {
+    give_up(evaluation, "uses an operation that is not modelled");
+}
+
 int64_t as_number(Evaluation *evaluation, Value value) {
     if (value.cell) give_up(evaluation, "uses an address as a number");
     return value.bits;
@@ -29,7 +33,7 @@ static Value compute_real(Evaluation *evaluation, const IrValue *instruction, co
     case IR_MULTIPLY: return real(evaluation, type, a * b);
     case IR_DIVIDE: return real(evaluation, type, a / b);
     case IR_REMAINDER: return real(evaluation, type, fmod(a, b));
-    default: give_up(evaluation, "uses an operation that is not modelled");
+    default: give_up_on_operation(evaluation);
     }
 }
 
@@ -49,8 +53,7 @@ static Value compute_integer(Evaluation *evaluation, const IrValue *instruction,
     else if (right.cell || (left.cell && !(op == IR_AND && !(right.bits & ~ALIGNMENT_MASK) && is_aligned(left.cell))))
         give_up(evaluation, "uses an address as a number");
     int64_t bits;
-    if (!ir_fold_binary(op, instruction->type, left.bits, right.bits, &bits))
-        give_up(evaluation, "uses an operation that is not modelled");
+    if (!ir_fold_binary(op, instruction->type, left.bits, right.bits, &bits)) give_up_on_operation(evaluation);
     return (Value){cell, bits};
 }
 
@@ -133,7 +136,7 @@ static Value compute_real_math(Evaluation *evaluation, const IrValue *instructio
     for (size_t i = 0; i < COUNT_OF(exact); i++)
         if (strcmp(instruction->intrinsic, exact[i].name) == 0)
             return real(evaluation, type, exact[i].function(as_real(evaluation, type, operands[0])));
-    give_up(evaluation, "uses an operation that is not modelled");
+    give_up_on_operation(evaluation);
 }
 
 static Value compute_integer_math(Evaluation *evaluation, const IrValue *instruction, Value operand) {
@@ -144,7 +147,7 @@ static Value compute_integer_math(Evaluation *evaluation, const IrValue *instruc
     if (strcmp(name, "llvm.cttz") == 0) return number(bits ? __builtin_ctzll(bits) : width);
     if (strcmp(name, "llvm.ctpop") == 0) return number(__builtin_popcountll(bits));
     if (strcmp(name, "llvm.bswap") == 0) return number((int64_t)__builtin_bswap64(bits) >> spare);
-    give_up(evaluation, "uses an operation that is not modelled");
+    give_up_on_operation(evaluation);
 }
 
 static Value reinterpret(Evaluation *evaluation, IrType type, Value value) {
@@ -176,6 +179,6 @@ Value compute(Evaluation *evaluation, const IrValue *instruction, const Value *o
         return value_plus(operands[0],
                           (int64_t)((uint64_t)as_number(evaluation, operands[1]) * (uint64_t)instruction->integer));
     case IR_TABLE: return operands[0];
-    default: give_up(evaluation, "uses an operation that is not modelled");
+    default: give_up_on_operation(evaluation);
     }
 }

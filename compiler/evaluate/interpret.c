@@ -1,6 +1,7 @@
 // Runs unexpanded IR. Any exception ends the evaluation, so handlers are never entered.
 #include "compiler/evaluate/evaluation.h"
 #include "compiler/ir/fold.h"
+#include "compiler/ir/lanes.h"
 #include "metadata/types/cast.h"
 
 enum { MAX_CALL_DEPTH = 64, MAX_OPERANDS = 32 };
@@ -13,7 +14,7 @@ typedef struct {
 } Frame;
 
 static void refuse_vector(Frame *frame, const IrValue *value) {
-    if (value->type == IR_V128 || value->type == IR_V256) give_up(frame->evaluation, "uses vectors");
+    if (ir_is_vector(value->type)) give_up(frame->evaluation, "uses vectors");
 }
 
 static Value value_of(Frame *frame, const IrValue *value) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compiler/import/import.h"
+#include "metadata/support/text.h"
 
 void check(Import *import, IrValue *condition, Helper thrower) {
     if (!ir_is_constant(condition, 0))
@@ -34,8 +35,7 @@ void end_with_unreachable(Import *import) {
 void throw_failure(Import *import, const Failure *failure) {
     IrBuilder *builder = &import->builder;
     IrValue *kind = ir_constant(builder, IR_I32, failure->kind);
-    IrValue *message =
-        item_text(import, (Bytes){(const uint8_t *)failure->message, (uint32_t)strlen(failure->message)}).value;
+    IrValue *message = item_text(import, bytes_of_text(failure->message)).value;
     ir_call_symbol(builder, import_helper(import->importer, HELPER_THROW_FAILURE), IR_VOID, IR_NO_RETURN | IR_COLD,
                    IR_LIST(kind, message));
     end_with_unreachable(import);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "compiler/import/vector.h"
+#include "metadata/support/text.h"
 #include "metadata/support/utf16.h"
 #include "metadata/types/attributes.h"
 
@@ -45,10 +46,6 @@ static bool expand_overlay_switch(IntrinsicCall *call) {
                                                                 : give(call, call->arguments[1]);
 }
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static const Intrinsic resource_string = {.expand = expand_resource_string},
                        overlay_switch = {.expand = expand_overlay_switch}, always_false = {.expand = expand_constant};
 
@@ -60,7 +57,7 @@ static const Intrinsic *find_by_rule(Importer *importer, Method *method) {
     }
     if (owner->assembly == importer->overlay.assembly)
         return strcmp(owner->name, "Intrinsics") == 0 && strcmp(method->name, "Switch") == 0 ? &overlay_switch : NULL;
-    if (!(method->flags & METHOD_STATIC) || !starts_with(method->name, "get_")) return NULL;
+    if (!(method->flags & METHOD_STATIC) || !text_starts_with(method->name, "get_")) return NULL;
     const char *name = switch_name(method, &importer->arena);
     if (!name) return NULL;
     Intrinsic feature = {.expand = expand_feature_switch, .detail = name};

@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "metadata/support/text.h"
 #include "metadata/types/attributes.h"
 #include "metadata/types/names.h"
 #include "runtime/abi/calls.h"
@@ -115,10 +116,6 @@ static IrValue *bind_lazily(Import *import, const PInvoke *pinvoke) {
     return ir_load(builder, IR_PTR, cell);
 }
 
-static bool has_prefix(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_direct(const Importer *importer, const PInvoke *pinvoke) {
     EACH (rule, importer->options.direct_pinvokes)
         if (pinvoke_is_named(pinvoke, *rule)) return true;
@@ -127,7 +124,7 @@ static bool is_direct(const Importer *importer, const PInvoke *pinvoke) {
 
 // The framework's native shims are linked in.
 static IrValue *bind(Import *import, const PInvoke *pinvoke) {
-    bool is_shim = import->context->owner->assembly->is_framework && has_prefix(pinvoke->library, "libSystem.");
+    bool is_shim = import->context->owner->assembly->is_framework && text_starts_with(pinvoke->library, "libSystem.");
     if (is_shim && strcmp(pinvoke->library, "libSystem.Globalization.Native") == 0)
         call_helper(import, HELPER_LOAD_ICU, NULL);
     if (is_shim && strcmp(pinvoke->entry_point, "CryptoNative_EnsureOpenSslInitialized") == 0)

@@ -1,6 +1,7 @@
 // What the overlay's converters and the Marshal class ask about a type: see Cilc/Native/Layouts.cs.
 #include "compiler/import/intrinsic.h"
 #include "compiler/import/native.h"
+#include "metadata/support/text.h"
 #include "metadata/types/layout.h"
 #include "metadata/types/names.h"
 
@@ -62,8 +63,7 @@ static bool expand_offset(IntrinsicCall *call) {
         if (field->field->owner != generic_argument(call) && (field->field->flags & FIELD_ACCESS_MASK) == FIELD_PRIVATE)
             continue;
         const char *name = field->field->name;
-        Item arguments[] = {offset, call->arguments[0],
-                            item_text(call->import, (Bytes){(const uint8_t *)name, (uint32_t)strlen(name)}),
+        Item arguments[] = {offset, call->arguments[0], item_text(call->import, bytes_of_text(name)),
                             item_integer(call->import, IR_I32, field->offset)};
         offset = call_native_helper(call->import, "Layouts", "MatchField", arguments);
     }

@@ -4,6 +4,7 @@
 // allocates apart from converting stands for a buffer, whose contents In and Out govern even when it is passed by
 // value.
 #include "compiler/import/native.h"
+#include "metadata/support/text.h"
 #include "metadata/types/layout.h"
 
 typedef struct {
@@ -101,9 +102,9 @@ static NativeAbi plan_abi(NativeStub *stub) {
     Crossing *result = &stub->crossings[stub->count];
     result->is_byref = stub->request.returns_hresult && result->conversion.form.size;
     VEC(const NativeForm *) forms = {0};
-    EACH_CROSSING(crossing, stub)
-    if (crossing != result || crossing->is_byref)
-        VEC_PUSH(arena, forms, crossing->is_byref ? pointer : &crossing->conversion.form);
+    EACH_CROSSING (crossing, stub)
+        if (crossing != result || crossing->is_byref)
+            VEC_PUSH(arena, forms, crossing->is_byref ? pointer : &crossing->conversion.form);
     return native_abi(stub->import, stub->request.returns_hresult ? hresult : &result->conversion.form, forms.count,
                       forms.items);
 }
@@ -126,10 +127,6 @@ NativeStub *plan_stub(Import *import, const NativeRequest *request, Conversion *
     return stub;
 }
 
-static Item text_item(Import *import, const char *text) {
-    return item_text(import, (Bytes){(const uint8_t *)text, (uint32_t)strlen(text)});
-}
-
 void throw_refusal(Import *import, const Conversion *refusal) {
     Failure failure = {.kind = FAILURE_NONE};
     if (refusal->failure) {
@@ -137,13 +134,13 @@ void throw_refusal(Import *import, const Conversion *refusal) {
         throw_failure(import, &failure);
         return;
     }
-    call_native_helper(import, "Stubs", "Refuse", (Item[]){text_item(import, refusal->problem)});
+    call_native_helper(import, "Stubs", "Refuse", (Item[]){item_text(import, bytes_of_text(refusal->problem))});
     end_with_unreachable(import);
 }
 
 bool stub_converts(const NativeStub *stub) {
-    EACH_CROSSING(crossing, stub)
-    if (crossing->conversion.converter || crossing->is_byref) return true;
+    EACH_CROSSING (crossing, stub)
+        if (crossing->conversion.converter || crossing->is_byref) return true;
     return false;
 }
 
@@ -293,7 +290,7 @@ static IrValue **send_arguments(NativeStub *stub) {
     Import *import = stub->import;
     const IrSignature *signature = stub->abi.signature;
     IrValue **values = ARENA_ARRAY(&import->scratch, IrValue *, signature->parameter_count);
-    EACH_CROSSING(crossing, stub) {
+    EACH_CROSSING (crossing, stub) {
         IrValue *value = send(stub, crossing);
         if (crossing->usage.use != USE_RESULT || crossing->is_byref)
             pass_native(import, &stub->abi, (uint32_t)(crossing - stub->crossings), value, values);
@@ -352,7 +349,7 @@ static Item take_result(NativeStub *stub, IrValue *value) {
 }
 
 static void free_all(NativeStub *stub) {
-    EACH_CROSSING(crossing, stub) {
+    EACH_CROSSING (crossing, stub) {
         if (!has_step(crossing, "Free")) continue;
         run(stub, crossing, "Free");
         if (!crossing->conversion.form.scalar || has_step(crossing, "AllocateNative"))
@@ -364,7 +361,7 @@ static void free_all(NativeStub *stub) {
 static IrRegion *begin_cleanup_region(NativeStub *stub) {
     IrBuilder *builder = &stub->import->builder;
     bool is_needed = false;
-    EACH_CROSSING(crossing, stub) is_needed |= has_step(crossing, "Free");
+    EACH_CROSSING (crossing, stub) is_needed |= has_step(crossing, "Free");
     if (!is_needed) return NULL;
     IrRegion *region = ir_new_region(builder, IR_REGION_CLEANUP);
     region->handler = ir_new_block(builder, NULL);
@@ -378,7 +375,7 @@ void call_through_stub(NativeStub *stub, IrValue *code, const Item *arguments) {
     Import *import = stub->import;
     IrBuilder *builder = &import->builder;
     stub->arguments = arguments;
-    EACH_CROSSING(crossing, stub) open_outgoing(stub, crossing);
+    EACH_CROSSING (crossing, stub) open_outgoing(stub, crossing);
     IrRegion *region = begin_cleanup_region(stub);
     Item result = take_result(stub, make_call(stub, code, send_arguments(stub)));
     for (uint32_t i = 0; i < stub->count; i++) take_back(stub, &stub->crossings[i]);

@@ -35,18 +35,12 @@ uint64_t table_dispatch_key(Method *method) {
     return map_key_of_text(method_unique_name(method)).first | (uint64_t)1 << 63;
 }
 
-bool table_has_variance(Type *type) {
-    for (uint32_t i = 0; i < type->arguments.count; i++)
-        if (type_variance(type, i) != VARIANCE_NONE) return true;
-    return false;
-}
-
 bool table_is_exact(Type *type) {
     // Arrays of integers and enums of one size pass for each other.
     if (type->kind == TYPE_VECTOR)
         return table_is_exact(type->element) && !type_is_primitive(type_underlying(type->element));
     return type->kind == TYPE_NAMED && (type->flags & TYPE_SEALED) && !type_is_interface(type) &&
-           !table_has_variance(type);
+           !type_has_variance(type);
 }
 
 static uint32_t variable_flags(Type *variable) {
@@ -114,7 +108,7 @@ uint32_t table_flags(Type *type) {
     if (type->kind != TYPE_NAMED) return flags;
     if (type->arguments.count)
         flags |= type->definition == type ? CILC_TABLE_GENERIC_DEFINITION : CILC_TABLE_INSTANTIATION;
-    if (table_has_variance(type)) flags |= CILC_TABLE_HAS_VARIANCE;
+    if (type_has_variance(type)) flags |= CILC_TABLE_HAS_VARIANCE;
     if (type_default_constructor(type->definition)) flags |= CILC_TABLE_HAS_DEFAULT_CONSTRUCTOR;
     if (type_is_byref_like(type)) flags |= CILC_TABLE_BYREF_LIKE;
     if (!type->is_open && type_finalizer(type)) flags |= CILC_TABLE_HAS_FINALIZER;

@@ -14,7 +14,6 @@ uint64_t table_dispatch_key(Method *method);
 
 // Nothing else can be cast to it.
 bool table_is_exact(Type *type);
-bool table_has_variance(Type *type);
 
 // CilcMethodTable.parent, and CilcTypeInfo.arguments.
 Type *table_parent(Type *type);

@@ -4,6 +4,7 @@
 
 #include "compiler/import/intrinsic.h"
 #include "metadata/types/cast.h"
+#include "metadata/types/constraints.h"
 #include "metadata/types/dispatch.h"
 #include "metadata/types/layout.h"
 
@@ -162,19 +163,13 @@ static bool expand_singleton(IntrinsicCall *call) {
         call, ir_symbol(call->builder, IR_REF, symbol_of_type(call->import->symbols, SYMBOL_SINGLETON, type), 0));
 }
 
-static bool has_public_constructor(Type *type) {
-    Method *constructor = type_default_constructor(type);
-    if (!constructor) return type_is_value_type(type);
-    return (constructor->flags & METHOD_ACCESS_MASK) == METHOD_PUBLIC && !(type->flags & TYPE_ABSTRACT);
-}
-
 static bool expand_has_constructor(IntrinsicCall *call) {
-    return give_integer(call, has_public_constructor(generic_argument(call)));
+    return give_integer(call, type_has_public_constructor(generic_argument(call)));
 }
 
 static bool expand_construct(IntrinsicCall *call) {
     Type *type = generic_argument(call);
-    Method *constructor = has_public_constructor(type) ? type_default_constructor(type) : NULL;
+    Method *constructor = type_has_public_constructor(type) ? type_default_constructor(type) : NULL;
     return give(call,
                 constructor ? construct_object(call->import, constructor, &(Item){0}) : item_zero(call->import, type));
 }

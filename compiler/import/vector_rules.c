@@ -3,6 +3,7 @@
 
 #include "compiler/import/hardware_intrinsics.h"
 #include "compiler/import/vector.h"
+#include "metadata/support/text.h"
 #include "metadata/types/names.h"
 
 static IrLane number_lane(Type *type) {
@@ -61,7 +62,7 @@ static bool describe_call(VectorCall *vector) {
     }
     Type *result = call->signature->result;
     vector->result = describe(call->import, result);
-    bool is_other_vector = vector->result.type == IR_VOID && strncmp(result->name, "Vector", strlen("Vector")) == 0;
+    bool is_other_vector = vector->result.type == IR_VOID && text_starts_with(result->name, "Vector");
     if (is_other_vector && !(any_struct && is_short_vector(result))) return false;
     if (!vector->count && call->method->owner->arguments.count) {
         adopt_lanes(vector, describe(call->import, call->method->owner));
@@ -211,7 +212,7 @@ static bool expand_support_at_run_time(IntrinsicCall *call) {
 // and so must the vector types, some of whose results depend on it.
 static bool expand_acceleration_at_run_time(IntrinsicCall *call) {
     Type *asker = call->import->context->owner;
-    bool is_vector = strncmp(asker->name, "Vector", strlen("Vector")) == 0;
+    bool is_vector = text_starts_with(asker->name, "Vector");
     return give_integer(call, asker->assembly->is_framework ? is_vector : is_embedded(asker->assembly));
 }
 
@@ -279,7 +280,7 @@ const Intrinsic *find_vector_intrinsic(Importer *importer, Method *method) {
     while (type_enclosing(outer)) outer = type_enclosing(outer);
     if (!(method->flags & METHOD_STATIC) || outer->assembly != type_system_core_library(outer->system)) return NULL;
     if (strcmp(outer->name_space, X86_NAME_SPACE) == 0) return find_x86(importer, outer->name, method->name);
-    bool is_vector = strncmp(method->owner->name, "Vector", strlen("Vector")) == 0;
+    bool is_vector = text_starts_with(method->owner->name, "Vector");
     return is_vector ? find_portable(importer, method->owner->name, method->name) : NULL;
 }
 

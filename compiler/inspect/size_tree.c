@@ -6,6 +6,7 @@
 
 #include "compiler/inspect/symbol_owner.h"
 #include "metadata/reader/image.h"
+#include "metadata/support/text.h"
 #include "metadata/support/utf16.h"
 #include "runtime/abi/trace.h"
 
@@ -35,7 +36,7 @@ static SizeNode *child_named(Reader *reader, SizeNode *parent, const char *name)
     SizeNode *child = map_get(&reader->nodes, key);
     if (child) return child;
     child = ARENA_NEW(reader->arena, SizeNode);
-    Bytes utf16 = utf16_from_utf8(reader->arena, (Bytes){(const uint8_t *)name, (uint32_t)strlen(name)});
+    Bytes utf16 = utf16_from_utf8(reader->arena, bytes_of_text(name));
     child->name = (const char *)utf8_from_utf16(reader->arena, utf16).data; // The round trip drops what is malformed.
     map_put(reader->arena, &reader->nodes, key, child);
     VEC_PUSH(reader->arena, parent->children, child);

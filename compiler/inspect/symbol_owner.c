@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "metadata/support/text.h"
 #include "metadata/support/vec.h"
 
 // How the names of symbols that belong to no type begin.
@@ -75,7 +76,7 @@ static const char *member_name(const char *after_type, Arena *arena) {
 
 static bool find_shared(const char *name, SymbolOwner *owner) {
     for (size_t i = 0; i < COUNT_OF(shared_parts); i++) {
-        if (strncmp(name, shared_parts[i].prefix, strlen(shared_parts[i].prefix)) != 0) continue;
+        if (!text_starts_with(name, shared_parts[i].prefix)) continue;
         *owner = (SymbolOwner){.assembly = "(shared data)", .name_space = shared_parts[i].title};
         return true;
     }

@@ -2,7 +2,9 @@
 #include "compiler/inspect/listing.h"
 #include "metadata/reader/blob.h"
 #include "metadata/reader/element_type.h"
+#include "metadata/reader/rows.h"
 #include "metadata/support/utf16.h"
+#include "metadata/support/vec.h"
 
 // Only a damaged file nests deeper, and it may go round in a circle.
 enum { MAX_DEPTH = 256, MAX_RANK = 32 };
@@ -39,8 +41,7 @@ static bool check_row(Listing *listing, Token token) {
 }
 
 static uint32_t enclosing_row(const Metadata *metadata, uint32_t row) {
-    uint32_t nesting = table_find(metadata, COLUMN_NESTED_CLASS_NESTED, make_token(TABLE_TYPE_DEF, row));
-    return table_cell(metadata, COLUMN_NESTED_CLASS_ENCLOSING, nesting);
+    return token_row(row_parent(metadata, make_token(TABLE_TYPE_DEF, row)));
 }
 
 const char *type_row_name(const Metadata *metadata, uint32_t row, Arena *arena) {
@@ -173,7 +174,7 @@ static void put_type(Listing *listing, BlobReader *reader, int depth) {
         put_type(listing, reader, depth + 1);
         break;
     default:
-        if (code < sizeof simple_types / sizeof *simple_types && simple_types[code])
+        if (code < COUNT_OF(simple_types) && simple_types[code])
             put(listing, simple_types[code]);
         else
             blob_fail(reader);
@@ -200,9 +201,7 @@ static void put_member_name(Listing *listing, const MemberText *member) {
     put(listing, " ");
     // The parent of a vararg call site is the method that it calls.
     Token parent = member->parent;
-    if (token_table(parent) == TABLE_METHOD_DEF)
-        parent = make_token(TABLE_TYPE_DEF,
-                            table_list_owner(listing->metadata, COLUMN_TYPE_DEF_METHOD_LIST, token_row(parent)));
+    if (token_table(parent) == TABLE_METHOD_DEF) parent = row_parent(listing->metadata, parent);
     list_token(listing, parent);
     put(listing, "::");
     print_plain(listing->out, member->name);
@@ -241,19 +240,10 @@ void list_signature(Listing *listing, Bytes blob) {
 }
 
 static MemberText member_text(const Metadata *metadata, Token token) {
-    uint32_t row = token_row(token);
-    if (token_table(token) == TABLE_MEMBER_REF)
-        return (MemberText){.token = token,
-                            .parent = table_token(metadata, COLUMN_MEMBER_REF_CLASS, row),
-                            .name = table_string(metadata, COLUMN_MEMBER_REF_NAME, row),
-                            .signature = table_blob(metadata, COLUMN_MEMBER_REF_SIGNATURE, row)};
-    bool is_field = token_table(token) == TABLE_FIELD;
-    Column list = is_field ? COLUMN_TYPE_DEF_FIELD_LIST : COLUMN_TYPE_DEF_METHOD_LIST;
     return (MemberText){.token = token,
-                        .parent = make_token(TABLE_TYPE_DEF, table_list_owner(metadata, list, row)),
-                        .name = table_string(metadata, is_field ? COLUMN_FIELD_NAME : COLUMN_METHOD_DEF_NAME, row),
-                        .signature =
-                            table_blob(metadata, is_field ? COLUMN_FIELD_SIGNATURE : COLUMN_METHOD_DEF_SIGNATURE, row)};
+                        .parent = row_parent(metadata, token),
+                        .name = row_name(metadata, token),
+                        .signature = row_signature(metadata, token)};
 }
 
 static void put_method_spec(Listing *listing, uint32_t row) {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "compiler/import/table_facts.h"
 #include "compiler/inspect/listing.h"
 #include "metadata/support/vec.h"
 #include "metadata/types/dispatch.h"
@@ -50,15 +51,10 @@ static const char *field_text(Field *field, Type *type, Arena *arena) {
     return field->owner == type ? text : arena_printf(arena, "%s, from %s", text, type_display_name(field->owner));
 }
 
-static uint32_t object_size(Type *type) {
-    uint32_t base_size = CILC_BASE_SIZE_BIAS + sizeof(CilcObject) + type_instance_size(type);
-    return (uint32_t)cilc_object_size(base_size < CILC_MINIMUM_BASE_SIZE ? CILC_MINIMUM_BASE_SIZE : base_size);
-}
-
 static void print_layout(FILE *out, Type *type, Arena *arena) {
     bool is_value = type_is_value_type(type);
     uint32_t base = is_value ? 0 : sizeof(CilcObject), end = base,
-             size = is_value ? type_size(type) : object_size(type);
+             size = is_value ? type_size(type) : (uint32_t)cilc_object_size(table_base_size(type));
     fprintf(out, "Layout: %u bytes, aligned to %u\n  Offset   Size  Field\n", size, type_alignment(type));
     if (!is_value) print_row(out, 0, base, "(header)");
     FieldList fields = instance_fields(type, arena);

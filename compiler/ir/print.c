@@ -15,8 +15,9 @@ static const char *const type_names[] = {"void",   "i32",  "i64",  "f32", "f64",
 static const char *const condition_names[] = {"eq", "ne", "lt", "le", "gt", "ge", "ult", "ule", "ugt", "uge"};
 static const char *const alias_names[] = {"any",     "constant", "header", "length", "runtime",
                                           "unknown", "element",  "static", "field"};
-static const char *const flag_names[] = {"volatile", "unaligned", "nonnull",  "inbounds", "signed",  "tail",
-                                         "nounwind", "pure",      "noreturn", "cold",     "negated", "ofobject"};
+static const char *const flag_names[] = {"volatile", "unaligned", "nonnull",  "inbounds", "signed",
+                                         "tail",     "nounwind",  "pure",     "noreturn", "cold",
+                                         "negated",  "ofobject",  "enumcode", "checked",  "lowerbound"};
 static const char *const lane_names[] = {"none", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"};
 static const char *const region_names[] = {"catch", "filter", "cleanup"};
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "metadata/support/map.h"
+#include "metadata/support/text.h"
 #include "metadata/types/names.h"
 
 struct SymbolTable {
@@ -154,5 +155,5 @@ const Symbol *symbol_of_field(SymbolTable *table, SymbolKind kind, Field *field)
 }
 
 const Symbol *symbol_of_text(SymbolTable *table, SymbolKind kind, const char *text) {
-    return symbol_intern(table, (Symbol){.kind = kind, .bytes = {(const uint8_t *)text, (uint32_t)strlen(text)}});
+    return symbol_intern(table, (Symbol){.kind = kind, .bytes = bytes_of_text(text)});
 }

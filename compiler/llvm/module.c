@@ -7,6 +7,7 @@
 #include <pthread.h>
 
 #include "compiler/llvm/data.h"
+#include "metadata/support/text.h"
 
 static const char triple[] = "x86_64-unknown-linux-gnu";
 
@@ -190,7 +191,7 @@ static LLVMValueRef find_global(Module *module, const char *name) {
 
 // Only the runtime is sure to be in the same file.
 static LLVMValueRef hide_if_runtime(LLVMValueRef global, const char *name) {
-    if (strncmp(name, "cilc_", strlen("cilc_")) == 0) LLVMSetVisibility(global, LLVMHiddenVisibility);
+    if (text_starts_with(name, "cilc_")) LLVMSetVisibility(global, LLVMHiddenVisibility);
     return global;
 }
 

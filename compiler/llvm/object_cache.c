@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "metadata/support/bytes.h"
+#include "metadata/support/text.h"
 #include "metadata/support/vec.h"
 
 #define ENTRY_SUFFIX ".cilc-object"
@@ -103,7 +104,7 @@ typedef VEC(Entry) EntryList;
 static const char *after_entry_name(const char *name) {
     if (strspn(name, "0123456789abcdef") != KEY_DIGITS) return NULL;
     name += KEY_DIGITS;
-    return strncmp(name, ENTRY_SUFFIX, strlen(ENTRY_SUFFIX)) == 0 ? name + strlen(ENTRY_SUFFIX) : NULL;
+    return text_starts_with(name, ENTRY_SUFFIX) ? name + strlen(ENTRY_SUFFIX) : NULL;
 }
 
 // Also removes what killed builds have left.

@@ -37,9 +37,7 @@ static inline bool cast_is_array_interface(CastType type) {
 }
 
 static inline bool cast_has_variance(CastType type) {
-    for (uint32_t i = 0; i < type->arguments.count; i++)
-        if (type_variance(type, i) != VARIANCE_NONE) return true;
-    return false;
+    return type_has_variance(type);
 }
 
 static inline CastType cast_definition(CastType type) {

@@ -68,7 +68,7 @@ static bool has_class_constraint(Type *variable, uint32_t chain) {
     return false;
 }
 
-static bool has_public_constructor(Type *type) {
+bool type_has_public_constructor(Type *type) {
     Method *constructor = type_default_constructor(type);
     if (!constructor) return type_is_value_type(type);
     return (constructor->flags & METHOD_ACCESS_MASK) == METHOD_PUBLIC && !(type->flags & TYPE_ABSTRACT);
@@ -83,7 +83,8 @@ static uint32_t qualities_of(Type *type) {
     }
     return (type_is_reference(type) ? NEEDS_REFERENCE : 0) |
            (type_is_value_type(type) && !type_nullable_argument(type) ? NEEDS_VALUE : 0) |
-           (has_public_constructor(type) ? NEEDS_CONSTRUCTOR : 0) | (type_is_byref_like(type) ? ALLOWS_BYREF_LIKE : 0);
+           (type_has_public_constructor(type) ? NEEDS_CONSTRUCTOR : 0) |
+           (type_is_byref_like(type) ? ALLOWS_BYREF_LIKE : 0);
 }
 
 static bool has_static_abstract_method(Type *interface) {

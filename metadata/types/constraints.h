@@ -14,3 +14,6 @@ bool variable_accepts(Type *variable, Type *argument, TypeList type_arguments, T
 
 // As type_can_cast, except that a variable converts to whatever its constraints do.
 bool type_converts_by_constraints(Type *from, Type *to);
+
+// Whether it meets the constraint new().
+bool type_has_public_constructor(Type *type);

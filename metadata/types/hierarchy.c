@@ -93,6 +93,12 @@ int type_variance(Type *type, uint32_t index) {
     return index < variables.count ? variables.items[index]->state->variance : VARIANCE_NONE;
 }
 
+bool type_has_variance(Type *type) {
+    for (uint32_t i = 0; i < type->arguments.count; i++)
+        if (type_variance(type, i) != VARIANCE_NONE) return true;
+    return false;
+}
+
 Type *type_enclosing(Type *type) {
     uint32_t row = type->definition->state->enclosing_row;
     if (type->kind == TYPE_VARIABLE) {

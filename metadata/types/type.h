@@ -78,6 +78,7 @@ bool type_is_byref_like(Type *type);
 bool type_is_visible(Type *type);              // The definition is public, and so are those around it.
 Type *type_nullable_argument(Type *type);      // T for Nullable<T>, else NULL.
 int type_variance(Type *type, uint32_t index); // VARIANCE_* of that parameter of the definition.
+bool type_has_variance(Type *type);            // Some parameter is `in` or `out`.
 
 // True for that type of CoreLib and its instantiations.
 bool type_is_known(Type *type, KnownType which);

@@ -29,10 +29,7 @@ static const Problem *misuse(Type *definition, const char *place, Method *method
 }
 
 const Problem *definition_check_variance(Type *definition) {
-    bool has_variance = false;
-    for (uint32_t i = 0; i < definition->arguments.count; i++)
-        has_variance |= type_variance(definition, i) != VARIANCE_NONE;
-    if (!has_variance) return NULL;
+    if (!type_has_variance(definition)) return NULL;
     if (!type_is_interface(definition) && !type_is_delegate(definition))
         return problem_loading(
             definition,

@@ -121,6 +121,7 @@ typedef struct {
 // Which words hold references, counting from an object's first field or from the start of an array element. With bit 0
 // set, bit i + 1 stands for word i; otherwise it is the address of a CilcReferenceRuns. Unused without HAS_REFERENCES.
 typedef uintptr_t CilcReferenceMap;
+enum { CILC_ONE_REFERENCE = 3 }; // The map of an element that is itself a reference.
 
 // Strings are UTF-8, with a terminator.
 typedef struct {

@@ -6,9 +6,6 @@
 
 typedef void SlotVisitor(void *context, CilcObject **slot);
 
-// The map of an element that is one reference.
-enum { SINGLE_REFERENCE_MAP = 3 };
-
 ALWAYS_INLINE void visit_slots(CilcObject **first, CilcObject **end, Range within, SlotVisitor *visit, void *context) {
     if ((uint8_t *)first < within.start) first = (CilcObject **)within.start;
     if ((uint8_t *)end > within.end) end = (CilcObject **)within.end;
@@ -39,7 +36,7 @@ ALWAYS_INLINE void visit_references(CilcObject *object, const CilcMethodTable *t
     size_t stride = table->flags & CILC_TABLE_COMPONENT_SIZE_MASK;
     uint8_t *element = (uint8_t *)object + table->base_size - CILC_BASE_SIZE_BIAS;
     uint8_t *end = element + stride * ((CilcArray *)object)->length;
-    if (map == SINGLE_REFERENCE_MAP && stride == WORD_SIZE) {
+    if (map == CILC_ONE_REFERENCE && stride == WORD_SIZE) {
         visit_slots((CilcObject **)element, (CilcObject **)end, within, visit, context);
         return;
     }

@@ -12,7 +12,6 @@
 enum {
     MAX_MADE_TYPES = 1 << 13,
     OBJECT_SLOT_COUNT = 4, // Finalize, ToString, Equals and GetHashCode. Array adds none that is called by slot.
-    ONE_REFERENCE = 3,     // The CilcReferenceMap of a single word.
 };
 
 // The first two end in flexible members, so only their room can be declared.
@@ -74,7 +73,7 @@ static void lay_out_array(CilcMethodTable *table, const CilcMethodTable *element
                         code == ELEMENT_SZARRAY || code == ELEMENT_ARRAY;
     if (is_reference || (element->flags & CILC_TABLE_HAS_REFERENCES)) {
         table->flags |= CILC_TABLE_HAS_REFERENCES;
-        table->references = is_reference ? ONE_REFERENCE : element->references;
+        table->references = is_reference ? CILC_ONE_REFERENCE : element->references;
     }
 }
 
