@@ -3,10 +3,11 @@
 
 #include "compiler/llvm/instructions.h"
 #include "runtime/abi/calls.h"
+#include "runtime/threads/mutator.h"
 
 static_assert(offsetof(CilcThreadBlock, cursor) == 0 && offsetof(CilcThreadBlock, limit) == 8 &&
                   sizeof(CilcThreadBlock) == 40 && offsetof(CilcArray, length) == 8 && CILC_CARD_SHIFT == 7 &&
-                  HEADER_ADDRESS_SPACE == 271,
+                  HEADER_ADDRESS_SPACE == 271 && MUTATOR_STOPPED_AT == 0 && MUTATOR_REGISTERS == 8,
               "the numbers in the text below");
 
 // clang-format off
@@ -89,6 +90,28 @@ static const char fast_paths[] =
     "  br label %done\n"
     "done:\n"
     "  call void asm sideeffect \"\", \"r,~{memory}\"(ptr %value) nounwind\n"
+    "  ret void\n"
+    "}\n"
+
+    // Copies of the runtime's transitions, which would double the cost of a short P/Invoke as calls.
+    "@cilc_mutator = external hidden thread_local(initialexec) global i64\n"
+    "@cilc_stop_requested = external hidden global i32\n"
+    "declare hidden void @cilc_sit_out_collections(i64) nounwind cold\n"
+    "define available_externally hidden void @cilc_enter_native() alwaysinline nounwind {\n"
+    "  call void asm sideeffect \"movq %rbx, 8($0); movq %rbp, 16($0); movq %r12, 24($0); movq %r13, 32($0); "
+    "movq %r14, 40($0); movq %r15, 48($0); movq %rsp, ($0)\", \"{ax},~{memory}\"(ptr @cilc_mutator) nounwind\n"
+    "  ret void\n"
+    "}\n"
+    "define available_externally hidden void @cilc_leave_native() alwaysinline nounwind {\n"
+    "  %stopped.at = load volatile i64, ptr @cilc_mutator\n"
+    "  store atomic volatile i64 0, ptr @cilc_mutator release, align 8\n"
+    "  %request = load atomic volatile i32, ptr @cilc_stop_requested acquire, align 4\n"
+    "  %may.run = icmp eq i32 %request, 0\n"
+    "  br i1 %may.run, label %done, label %stop, !prof !0\n"
+    "stop:\n"
+    "  notail call void @cilc_sit_out_collections(i64 %stopped.at)\n"
+    "  br label %done\n"
+    "done:\n"
     "  ret void\n"
     "}\n"
     "!0 = !{!\"branch_weights\", i32 1000, i32 1}\n";

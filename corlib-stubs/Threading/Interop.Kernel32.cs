@@ -27,7 +27,7 @@ public static unsafe class Kernel32ThreadingPatch
 
     public static bool CloseHandle(nint handle)
     {
-        if (NamedMutexes.Has(handle))
+        if (NamedMutexes.Exist && NamedMutexes.Has(handle))
             NamedMutexes.Close(handle);
         else
             cilc_waitable_close(handle);
@@ -52,7 +52,9 @@ public static unsafe class Kernel32ThreadingPatch
         Finish(handle, Signal(Borrow(handle), count, previous));
 
     internal static WaitResult Signal(nint handle, int count, int* previous) =>
-        NamedMutexes.Has(handle) ? NamedMutexes.Release(handle) : cilc_waitable_signal(handle, count, previous);
+        NamedMutexes.Exist && NamedMutexes.Has(handle)
+            ? NamedMutexes.Release(handle)
+            : cilc_waitable_signal(handle, count, previous);
 
     private static nint Borrow(SafeWaitHandle handle)
     {

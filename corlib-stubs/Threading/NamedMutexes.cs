@@ -23,7 +23,7 @@ public static unsafe class NamedMutexes
         NameTooLong = 206,
     }
 
-    // Until one is opened, the compiler can drop all that asks about them.
+    // Callers test this first, so that the compiler can drop the rest from a program that opens none.
     private static bool s_exist;
 
     [DllImport(Intrinsics.Runtime)]
@@ -33,7 +33,9 @@ public static unsafe class NamedMutexes
     private static extern WaitResult cilc_named_mutex_wait(nint mutex, int milliseconds);
     [DllImport(Intrinsics.Runtime)] private static extern WaitResult cilc_named_mutex_release(nint mutex);
 
-    public static bool Has(nint handle) => s_exist && (handle & 1) != 0 && handle != -1;
+    public static bool Exist => s_exist;
+
+    public static bool Has(nint handle) => (handle & 1) != 0 && handle != -1;
 
     public static void Close(nint handle) => cilc_named_mutex_close(handle - 1);
 

@@ -11,7 +11,7 @@ public static unsafe class WaitHandlePatch
 
     public static int WaitOneCore(nint waitHandle, int millisecondsTimeout, bool useTrivialWaits)
     {
-        if (NamedMutexes.Has(waitHandle))
+        if (NamedMutexes.Exist && NamedMutexes.Has(waitHandle))
             return Check(NamedMutexes.Wait(waitHandle, millisecondsTimeout));
         WaitFlags flags = useTrivialWaits ? WaitFlags.Uninterruptibly : WaitFlags.None;
         return Check(cilc_wait(&waitHandle, 1, millisecondsTimeout, flags));
@@ -27,7 +27,7 @@ public static unsafe class WaitHandlePatch
             throw new NotSupportedException(SR.NotSupported_MaxWaitHandles);
         foreach (nint handle in waitHandles)
         {
-            if (!NamedMutexes.Has(handle)) continue;
+            if (!NamedMutexes.Exist || !NamedMutexes.Has(handle)) continue;
             if (waitHandles.Length == 1) return WaitOneCore(handle, millisecondsTimeout, useTrivialWaits: false);
             throw new PlatformNotSupportedException("Wait operations on multiple wait handles including a named " +
                 "synchronization primitive are not supported on this platform.");

@@ -48,7 +48,7 @@ static void announce_arrival(void) {
     cilc_futex_wake(&arrivals, 1);
 }
 
-__attribute__((noinline)) static void sit_out_collections(uintptr_t stopped_at) {
+__attribute__((noinline)) void cilc_sit_out_collections(uintptr_t stopped_at) {
     do {
         publish(stopped_at);
         announce_arrival();
@@ -60,7 +60,7 @@ __attribute__((noinline)) static void sit_out_collections(uintptr_t stopped_at) 
 void cilc_leave_native(void) {
     uintptr_t stopped_at = cilc_mutator.stopped_at;
     publish(0);
-    if (__builtin_expect(stop_is_requested(), false)) sit_out_collections(stopped_at);
+    if (__builtin_expect(stop_is_requested(), false)) cilc_sit_out_collections(stopped_at);
 }
 
 // The fences after cilc_leave_native keep the frame that was published in place: they rule out a tail call.
@@ -90,7 +90,7 @@ static void on_stop_signal(int signal) {
     } else if (self->unstoppable) {
         self->stop_deferred = true;
     } else if (frame >= self->stack_low && frame < self->stack_high) { // Else on another stack: the signal is resent.
-        sit_out_collections(frame | STOPPED_BY_SIGNAL);
+        cilc_sit_out_collections(frame | STOPPED_BY_SIGNAL);
     }
 }
 

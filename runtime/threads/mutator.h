@@ -66,6 +66,9 @@ void cilc_resume_world(void);
 // cilc_futex_wait for a managed thread: collections go ahead while it sleeps.
 bool cilc_block(const uint32_t *word, uint32_t expected, Instant deadline);
 
+// The slow path of cilc_leave_native, which optimised code has a copy of.
+void cilc_sit_out_collections(uintptr_t stopped_at);
+
 // Stops for a collection that has been requested.
 void cilc_stop_here(void);
 

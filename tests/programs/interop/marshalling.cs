@@ -1,4 +1,3 @@
-// test: optimised
 // P/Invoke and callbacks against marshalling.c, and the Marshal class.
 using System;
 using System.Collections.Generic;
