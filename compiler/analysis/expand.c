@@ -1,9 +1,8 @@
 #include "compiler/analysis/expansion.h"
 
 static bool may_have_lower_bounds(const Expander *expander) {
-    const char *reason;
     return world_is_open(expander->world) ||
-           world_cause(expander->world, import_helper(expander->importer, HELPER_SET_LOWER_BOUNDS), &reason);
+           world_reaches(expander->world, import_helper(expander->importer, HELPER_SET_LOWER_BOUNDS));
 }
 
 // Each load turns into a leaf.

@@ -191,7 +191,8 @@ void roots_add_spare(Roots *roots) {
     EACH (spare, roots->spares) root_members(roots, spare->type, spare->members);
 }
 
-uint32_t members_of_annotation(int32_t member_types) {
+// The MEMBERS_* for a DynamicallyAccessedMemberTypes.
+static uint32_t members_of_annotation(int32_t member_types) {
     enum { CONSTRUCTORS = 0x7, METHODS = 0x18, FIELDS = 0x60, ACCESSORS = 0x1E00, NON_PUBLIC = 0x1454 };
     return (member_types & CONSTRUCTORS ? MEMBERS_CONSTRUCTORS : 0) | (member_types & METHODS ? MEMBERS_METHODS : 0) |
            (member_types & FIELDS ? MEMBERS_FIELDS : 0) | (member_types & ACCESSORS ? MEMBERS_ACCESSORS : 0) |

@@ -61,6 +61,3 @@ DynamicCalls roots_dynamic_calls(const Roots *roots);
 
 // Once nothing more is reached: adds those that are unlikely to run, which are compiled cheaply.
 void roots_add_spare(Roots *roots);
-
-// The MEMBERS_* for a DynamicallyAccessedMemberTypes.
-uint32_t members_of_annotation(int32_t member_types);

@@ -1,97 +1,16 @@
 // Rapid type analysis over the IR: a virtual method is reached once it is both called and inherited by a constructed
 // type.
-#include "compiler/analysis/world.h"
-
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/analysis/assumptions.h"
-#include "compiler/analysis/stable_order.h"
+#include "compiler/analysis/world_state.h"
 #include "compiler/import/overlay.h"
 #include "compiler/import/table_facts.h"
-#include "metadata/support/map.h"
 #include "metadata/types/cast.h"
 #include "metadata/types/dispatch.h"
 
 // Generic virtual methods can feed each other new arguments without end, well within the limit on depth.
 enum { NESTED_GENERIC_VIRTUAL = 3, MAX_NESTED_GENERIC_VIRTUALS = 256 };
-
-typedef struct {
-    const Symbol *symbol, *cause;
-    const char *reason;
-    bool is_spare;
-} Edge;
-
-typedef VEC(Receiver) ReceiverList;
-
-typedef struct {
-    Method *method;
-    const Symbol *caller;
-    ReceiverList receivers;
-    bool has_unlisted_receivers;
-} VirtualCall;
-
-typedef struct TypeUse {
-    Type *type;
-    bool has_table, is_constructed;
-    bool is_named; // By a typeof outside the framework.
-    VEC(VirtualEntry) entries;
-    uint8_t *cast_bits;
-    const Symbol *native_description;
-
-    // As the owner of a virtual call, or the target of a type test.
-    bool is_tested, is_cast_target;
-    uint32_t cast_bit;
-    VEC(Type *) instances;
-    VEC(VirtualCall *) calls;
-
-    // As a family: see family_of.
-    VEC(Type *) constructed_members;
-    VEC(struct TypeUse *) tested_members;
-    VEC(Type *) unlisted_members; // Variant interfaces that get a table once any of the family has one.
-    bool has_member_table;
-} TypeUse;
-
-typedef enum {
-    FEATURE_NEW_ARRAY_TYPES,
-    FEATURE_CREATE_BY_TYPE,
-    FEATURE_INITIALIZE_BY_HANDLE,
-    FEATURE_MARSHAL_BY_TYPE,
-    FEATURE_COUNT
-} Feature;
-
-struct World {
-    Arena arena;
-    Importer *importer;
-    Evaluator *evaluator;
-    Assumptions *assumptions;
-    TypeSystem *types;
-    SymbolTable *symbols;
-    Map edges, uses, calls, bound_functions, generic_virtual_counts;
-    VEC(const Symbol *) queue;
-    VEC(Type *) to_construct;
-    VEC(TypeUse *) reflected, array_interfaces, cast_targets;
-    Bytes no_cast_bits;
-    VEC(ReceiverList *) receiver_lists;
-    VEC(const Symbol *) exports;
-    bool features[FEATURE_COUNT];
-    const Symbol *current;
-
-    Roots *roots; // Only an open world has them.
-    VEC(Method *) virtual_calls;
-    const Symbol *need_for_metadata;
-    bool is_open, allows_jit, reaches_spares;
-};
-
-static TypeUse *use_of(World *world, Type *type) {
-    TypeUse *use = map_get(&world->uses, MAP_KEY(type, 0));
-    if (!use) {
-        use = ARENA_NEW(&world->arena, TypeUse);
-        use->type = type;
-        map_put(&world->arena, &world->uses, MAP_KEY(type, 0), use);
-    }
-    return use;
-}
 
 // For a use whose effect the assumptions see for themselves: a direct call, or a static's address.
 static void enqueue(World *world, const Symbol *symbol, const Symbol *cause, const char *reason) {
@@ -479,6 +398,7 @@ static void visit_symbol(World *world, const Symbol *symbol) {
               "runs");
         break;
     case SYMBOL_EXTERNAL:
+        // Only the Marshal class looks in a dispatch map by itself, for a native description.
         if (strcmp(symbol->name, "cilc_find_dispatch") == 0) enable(world, FEATURE_MARSHAL_BY_TYPE);
         if (strcmp(symbol->name, "cilc_composite_type") == 0) enable(world, FEATURE_NEW_ARRAY_TYPES);
         break;
@@ -521,38 +441,6 @@ static void open_world(World *world, const ImporterOptions *options, const RootO
                                                reach_for_reflection, construct_for_reflection});
 }
 
-static bool takes_new_classes(const World *world, Type *type) {
-    if (world->is_open) return !table_is_exact(type);
-    return world->features[FEATURE_NEW_ARRAY_TYPES] && !table_is_exact(type) &&
-           (type_is_array(type) || type_is_array_interface(type) ||
-            type_can_cast(known_type(world->types, KNOWN_ARRAY), type));
-}
-
-static void assign_cast_bits(World *world) {
-    enum { MAX_COMPARED_CLASSES = 3 };
-    VEC(Type *) numbered = {0};
-    EACH (target, world->cast_targets) {
-        (*target)->cast_bit = NO_CAST_BIT;
-        if ((*target)->instances.count > MAX_COMPARED_CLASSES || takes_new_classes(world, (*target)->type))
-            VEC_PUSH(&world->arena, numbered, (*target)->type);
-        else
-            sort_types((*target)->instances.items, (*target)->instances.count);
-    }
-    uint32_t *bits = ARENA_ARRAY(&world->arena, uint32_t, numbered.count);
-    uint32_t size = number_types(numbered.items, numbered.count, bits) / 8;
-    for (uint32_t i = 0; i < numbered.count; i++) use_of(world, numbered.items[i])->cast_bit = bits[i];
-    world->no_cast_bits = (Bytes){arena_allocate(&world->arena, size), size};
-    EACH (target, world->cast_targets) {
-        uint32_t bit = (*target)->cast_bit;
-        if (bit == NO_CAST_BIT) continue;
-        EACH (class, (*target)->instances) {
-            TypeUse *use = use_of(world, *class);
-            if (!use->cast_bits) use->cast_bits = arena_allocate(&world->arena, size);
-            use->cast_bits[bit / 8] |= 1U << (bit % 8);
-        }
-    }
-}
-
 // Breadth first, so that the budgets are spent on the shallowest instantiations.
 static void reach_everything(World *world) {
     for (uint32_t symbols = 0, classes = 0; !world->need_for_metadata;) {
@@ -592,109 +480,11 @@ World *world_analyze(Importer *importer, Evaluator *evaluator, const ImporterOpt
     reach_everything(world);
     if (world->need_for_metadata) return world;
     assumptions_apply(world->assumptions);
-    assign_cast_bits(world);
-    EACH (list, world->receiver_lists) sort_receivers((*list)->items, (*list)->count);
+    world_settle_facts(world);
     return world;
 }
 
 void world_destroy(World *world) {
     arena_release(&world->arena);
     free(world);
-}
-
-const Symbol *world_cause(const World *world, const Symbol *symbol, const char **reason) {
-    const Edge *edge = map_get(&world->edges, MAP_KEY(symbol, 0));
-    *reason = edge ? edge->reason : NULL;
-    return edge ? edge->cause : NULL;
-}
-
-const Symbol *world_need_for_metadata(const World *world) {
-    return world->need_for_metadata;
-}
-
-bool world_is_open(const World *world) {
-    return world->is_open;
-}
-
-bool world_is_spare(const World *world, const Symbol *symbol) {
-    const Edge *edge = map_get(&world->edges, MAP_KEY(symbol, 0));
-    return edge && edge->is_spare;
-}
-
-bool world_is_only_called(const World *world, const Symbol *function) {
-    return !assumptions_saw_exposure(world->assumptions, function);
-}
-
-DynamicCalls world_dynamic_calls(const World *world) {
-    return world->is_open ? roots_dynamic_calls(world->roots) : (DynamicCalls){0};
-}
-
-ReachedSymbols world_reached(const World *world) {
-    return (ReachedSymbols){world->queue.items, world->queue.count};
-}
-
-MethodList world_virtual_calls(const World *world) {
-    return (MethodList){world->virtual_calls.items, world->virtual_calls.count};
-}
-
-const Symbol *const *world_exports(const World *world) {
-    return world->exports.items;
-}
-
-static const TypeUse *find_use(const World *world, Type *type) {
-    static const TypeUse unused;
-    const TypeUse *use = map_get(&world->uses, MAP_KEY(type, 0));
-    return use ? use : &unused;
-}
-
-bool world_has_table(const World *world, Type *type) {
-    return find_use(world, type)->has_table;
-}
-
-const Symbol *world_native_description(const World *world, Type *type) {
-    return find_use(world, type)->native_description;
-}
-
-bool world_is_constructed(const World *world, Type *type) {
-    return find_use(world, type)->is_constructed;
-}
-
-bool world_may_write(const World *world, const Symbol *field) {
-    return assumptions_is_exposed(world->assumptions, field);
-}
-
-bool world_runs_static_constructors_by_handle(const World *world) {
-    return world->features[FEATURE_INITIALIZE_BY_HANDLE];
-}
-
-CastTest world_cast_test(const World *world, Type *type) {
-    const TypeUse *use = find_use(world, type);
-    // CoreLib can box a value type that nothing constructs.
-    TypeList classes = table_is_exact(type) && (use->is_constructed || world->is_open || type_is_value_type(type) ||
-                                                type_is_array(type))
-                           ? (TypeList){&use->type, 1}
-                           : (TypeList){use->instances.items, use->instances.count};
-    return (CastTest){classes, !takes_new_classes(world, type), use->is_cast_target ? use->cast_bit : NO_CAST_BIT};
-}
-
-Bytes world_cast_bits(const World *world, Type *class) {
-    const uint8_t *bits = find_use(world, class)->cast_bits;
-    return bits ? (Bytes){bits, world->no_cast_bits.size} : world->no_cast_bits;
-}
-
-Receivers world_receivers(const World *world, Method *method) {
-    const VirtualCall *call = map_get(&world->calls, MAP_KEY(method, 0));
-    if (!call) return (Receivers){0};
-    return (Receivers){call->receivers.items, call->receivers.count,
-                       !call->has_unlisted_receivers && !world->is_open && !takes_new_classes(world, method->owner)};
-}
-
-Receivers world_bound_functions(const World *world, Type *delegate, int32_t offset) {
-    const ReceiverList *list = map_get(&world->bound_functions, MAP_KEY(delegate, offset));
-    return list ? (Receivers){list->items, list->count, false} : (Receivers){0};
-}
-
-VirtualEntries world_virtual_entries(const World *world, Type *type) {
-    const TypeUse *use = find_use(world, type);
-    return (VirtualEntries){use->entries.items, use->entries.count};
 }

@@ -31,6 +31,7 @@ typedef struct {
     uint32_t count;
 } ReachedSymbols;
 
+bool world_reaches(const World *world, const Symbol *symbol);
 ReachedSymbols world_reached(const World *world); // Some more than once.
 MethodList world_virtual_calls(const World *world);
 

@@ -52,9 +52,7 @@ static const Symbol *class_init_symbol(ImageWriter *writer, Type *type) {
     const World *world = sources_of(writer)->world;
     if (!world_runs_static_constructors_by_handle(world) || type->kind != TYPE_NAMED) return NULL;
     const Symbol *symbol = symbol_of_type(writer->symbols, SYMBOL_CLASS_INIT, type);
-    const char *reason;
-    world_cause(world, symbol, &reason);
-    return reason ? symbol : NULL;
+    return world_reaches(world, symbol) ? symbol : NULL;
 }
 
 static TableContents contents_of(ImageWriter *writer, Type *type) {
