@@ -10,9 +10,10 @@ static_assert(offsetof(CilcThreadBlock, cursor) == 0 && offsetof(CilcThreadBlock
                   HEADER_ADDRESS_SPACE == 271 && MUTATOR_STOPPED_AT == 0 && MUTATOR_REGISTERS == 8,
               "the numbers in the text below");
 
+// Thread-locals are not hidden: a module that never uses one would list it with no type, which GNU ld refuses.
 // clang-format off
 #define RUNTIME_DECLARATIONS                                                                                           \
-    "@cilc_thread = external hidden thread_local(localexec) global [40 x i8], align 8\n"                               \
+    "@cilc_thread = external dso_local thread_local(localexec) global [40 x i8], align 8\n"                            \
     "@cilc_type_base = external hidden global i8, align 8\n"                                                           \
     "@cilc_cards = external hidden global ptr\n"                                                                       \
     "@cilc_card_mask = external hidden global i64\n"                                                                   \
@@ -94,7 +95,7 @@ static const char fast_paths[] =
     "}\n"
 
     // Copies of the runtime's transitions, which would double the cost of a short P/Invoke as calls.
-    "@cilc_mutator = external hidden thread_local(initialexec) global i64\n"
+    "@cilc_mutator = external dso_local thread_local(initialexec) global i64\n"
     "@cilc_stop_requested = external hidden global i32\n"
     "declare hidden void @cilc_sit_out_collections(i64) nounwind cold\n"
     "define available_externally hidden void @cilc_enter_native() alwaysinline nounwind {\n"
