@@ -105,7 +105,9 @@ static IrValue *bind_lazily(Import *import, const PInvoke *pinvoke) {
     const Symbol *symbol = symbol_of_method(import->symbols, SYMBOL_NATIVE_CELL, import->context);
     IrAddress cell = ir_at(ir_symbol(builder, IR_PTR, symbol, 0), 0, ALIAS_ANY);
     IrBlock *unbound = ir_new_block(builder, NULL), *bound = ir_new_block(builder, NULL);
+    IrBlock *test = builder->block;
     ir_branch(builder, ir_load(builder, IR_PTR, cell), bound, unbound);
+    test->last->likelihood = 0.999F;
     ir_start_block(builder, unbound);
     call_helper(import, HELPER_RESOLVE_NATIVE,
                 (Item[]){item_address(cell), item_of(import, table_of(import, import->context->owner)),

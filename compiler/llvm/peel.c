@@ -26,7 +26,7 @@ static bool can_copy(LLVMValueRef instruction) {
 static bool list_instructions(Peeler *peeler) {
     EACH (block, peeler->loop.blocks) {
         if (loop_repeats_within(&peeler->loop, *block)) return false;
-        EACH_LLVM_INSTRUCTION(instruction, (*block)->llvm) {
+        EACH_LLVM_INSTRUCTION (instruction, (*block)->llvm) {
             if (peeler->instructions.count == MOST_INSTRUCTIONS || !can_copy(instruction)) return false;
             VEC_PUSH(peeler->arena, peeler->instructions, instruction);
             if (!is_plain_load(instruction) && !is_pure(peeler->module, instruction) && !LLVMIsAPHINode(instruction) &&

@@ -61,7 +61,7 @@ static bool run_own_pass(Module *module, bool (*pass)(Module *, LLVMValueRef), c
 static bool computes_with_floats(Module *module, LLVMValueRef function) {
     (void)module;
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
-        EACH_LLVM_INSTRUCTION(instruction, block) {
+        EACH_LLVM_INSTRUCTION (instruction, block) {
             LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
             if (opcode == LLVMFAdd || opcode == LLVMFSub) return true;
         }
