@@ -48,6 +48,7 @@ static CallPlan plan_open_row(Receivers receivers, Method *method) {
     CallPlan plan = plan_row(receivers, method);
     const Symbol *last = plan.otherwise;
     plan.otherwise = NULL;
+    plan.covers_all = last;
     if (receivers.count - plan.guard_count > MAX_OPEN_GUARDS)
         plan.likely = last;
     else
@@ -73,7 +74,7 @@ static bool is_small_leaf(const CallSite *site, const Symbol *target) {
 
 // Leaves go first in a row, in the order that they had.
 static void put_leaves_first(CallPlan *plan, const CallSite *site) {
-    CallPlan sorted = {.otherwise = plan->otherwise, .likely = plan->likely};
+    CallPlan sorted = {.otherwise = plan->otherwise, .likely = plan->likely, .covers_all = plan->covers_all};
     for (int wants_leaf = 1; wants_leaf >= 0; wants_leaf--)
         for (uint32_t i = 0; i < plan->guard_count; i++)
             if (is_small_leaf(site, plan->guards[i].target) == wants_leaf) add_guard(&sorted, plan->guards[i]);

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t guard_count;
     const Symbol *otherwise;       // What all other classes run. NULL when they need a vtable or dispatch map.
     const Symbol *likely;          // Or else what they probably run: it is compared with the code that dispatch finds.
+    bool covers_all;               // Only a class that is made at run time gets past the tests.
     uint64_t calls, hits[MAX_ROW]; // From a profile, or else 0.
 } CallPlan;
 

@@ -1,6 +1,7 @@
 // Virtual, interface and delegate calls.
 #include "compiler/analysis/call_plan.h"
 #include "compiler/analysis/expansion.h"
+#include "compiler/import/shape.h"
 #include "compiler/import/table_facts.h"
 #include "compiler/profile/guards.h"
 #include "metadata/types/dispatch.h"
@@ -61,6 +62,25 @@ static void call_and_keep_results(Expansion *expansion, const IrValue *call, IrV
     ir_jump(builder, after);
 }
 
+// A call that almost never runs gets its own copies of large structs, or it would keep the others in memory too.
+static void call_unforeseen(Expansion *expansion, const IrValue *call, Method *method, IrValue *code, IrBlock *after) {
+    IrBuilder *builder = &expansion->builder;
+    const Abi *abi = abi_of_method(&(ShapeCache){.arena = &expansion->scratch}, method);
+    IrValue changed = *call;
+    changed.operands = arena_copy(&expansion->scratch, call->operands, call->operand_count * sizeof(IrValue *));
+    IrValue **argument = changed.operands + 1 + abi->has_result_pointer;
+    for (const Shape **shape = abi->parameters; shape < abi->parameters + abi->count; shape++) {
+        bool is_by_pointer = shape_passes_by_pointer(*shape);
+        if (is_by_pointer && (*argument)->op == IR_SLOT && !(*shape)->has_references) {
+            IrValue *copy = ir_slot(builder, ir_new_slot(builder, (*shape)->size, (*argument)->slot->alignment));
+            ir_emit(builder, IR_COPY, IR_VOID, IR_LIST(copy, *argument, ir_constant(builder, IR_I64, (*shape)->size)));
+            *argument = copy;
+        }
+        argument += is_by_pointer ? 1 : (*shape)->count;
+    }
+    call_and_keep_results(expansion, &changed, code, after);
+}
+
 static CallPlan plan_for(const Expander *expander, const Symbol *caller, const IrValue *target) {
     if (target->op == IR_DELEGATE_TARGET)
         return plan_delegate_call(expander->world, target->class_type, target->operands[0]->offset);
@@ -82,6 +102,13 @@ static const uint64_t *guard_counts(Arena *arena, const CallPlan *plan, uint32_t
         counts[1] -= plan->hits[i];
     }
     return arena_copy(arena, counts, sizeof counts);
+}
+
+// Of a test, when that many guards follow it.
+static float guard_likelihood(const CallPlan *plan, uint32_t later_guards) {
+    const float all_but_certain = 0.999F;
+    if (!plan->covers_all || plan->likely) return 1 / (float)(later_guards + 2);
+    return later_guards ? 1 / (float)(later_guards + 1) : all_but_certain;
 }
 
 bool expand_guarded_call(Expansion *expansion, const IrValue *call, const IrValue *target) {
@@ -107,7 +134,7 @@ bool expand_guarded_call(Expansion *expansion, const IrValue *call, const IrValu
         for (; i < plan.guard_count && plan.guards[i].target == function; i++)
             matches = ir_binary(builder, IR_OR, matches, test_guard(expansion, subject, plan.guards[i]));
         IrBlock *test = builder->block, *next = begin_if(builder, matches);
-        test->last->likelihood = 1 / (float)(plan.guard_count - i + 2);
+        test->last->likelihood = guard_likelihood(&plan, plan.guard_count - i);
         if (plan.calls) test->last->counts = guard_counts(builder->arena, &plan, first, i);
         call_and_keep_results(expansion, call, ir_symbol(builder, IR_PTR, function, 0), after);
         ir_start_block(builder, next);
@@ -117,11 +144,15 @@ bool expand_guarded_call(Expansion *expansion, const IrValue *call, const IrValu
                                    : dispatch(expansion, target->operands[0], target->callee);
     if (plan.likely) {
         IrValue *likely = ir_symbol(builder, IR_PTR, plan.likely, 0);
-        IrBlock *next = begin_if(builder, ir_compare(builder, IR_EQ, rest, likely));
+        IrBlock *test = builder->block, *next = begin_if(builder, ir_compare(builder, IR_EQ, rest, likely));
+        test->last->likelihood = guard_likelihood(&(CallPlan){.covers_all = true}, 0);
         call_and_keep_results(expansion, call, likely, after);
         ir_start_block(builder, next);
     }
-    call_and_keep_results(expansion, call, rest, after);
+    if (plan.covers_all)
+        call_unforeseen(expansion, call, target->callee, rest, after);
+    else
+        call_and_keep_results(expansion, call, rest, after);
     ir_start_block(builder, after);
     return true;
 }

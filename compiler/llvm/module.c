@@ -179,6 +179,8 @@ static LLVMValueRef declare_function(Module *module, const FunctionNode *node) {
         module_add_attribute(module, global, ATTRIBUTE_COLD);
     if ((flags & (IR_FUNCTION_NO_RETURN | IR_FUNCTION_NO_INLINE)) || has_filter(function))
         module_add_attribute(module, global, ATTRIBUTE_NO_INLINE);
+    else if (node->joins_caller && !module->graph->prefers_size)
+        module_add_attribute(module, global, ATTRIBUTE_ALWAYS_INLINE);
     else if (graph_honours_hint(module->graph, node))
         module_add_attribute(module, global, ATTRIBUTE_INLINE_HINT);
     return global;

@@ -175,6 +175,19 @@ static void find_hot_functions(ProgramGraph *graph, Arena *scratch) {
     EACH (node, hot) (*node)->is_hot = true;
 }
 
+// LLVM inlines a function into its only caller if that makes it disappear. One that the loader can find never does.
+static void find_sole_calls(ProgramGraph *graph, Arena *scratch) {
+    enum { LARGEST_COPIED = 1000 };
+    uint32_t *calls = ARENA_ARRAY(scratch, uint32_t, graph->nodes.count);
+    EACH (node, graph->nodes) {
+        EACH (edge, node->edges)
+            if (edge->kind == EDGE_CALL) calls[edge->target->index] += node->repeats && node->is_hot ? 1 : 2;
+    }
+    EACH (node, graph->nodes)
+        node->joins_caller = calls[node->index] == 1 && node->origin == ORIGIN_PROGRAM && node->is_hot &&
+                             !node->repeats && node->weight <= LARGEST_COPIED;
+}
+
 bool graph_honours_hint(const ProgramGraph *graph, const FunctionNode *node) {
     if (!(node->function->flags & IR_FUNCTION_INLINE_HINT)) return false;
     return !graph->prefers_size || node->is_busy || node->inline_cost <= INLINE_THRESHOLD / 2;
@@ -207,6 +220,7 @@ bool program_graph_build(ProgramGraph *graph, const ProgramImage *image, Arena *
     EACH (node, graph->nodes) scan_function(&builder, node);
     EACH (object, image->data) scan_data(&builder, *object);
     find_hot_functions(graph, &builder.scratch);
+    if (image->metadata.size) find_sole_calls(graph, &builder.scratch);
     inline_cost_estimate(graph, &builder.scratch);
     arena_release(&builder.scratch);
     return undefined.kind == FAILURE_NONE || fail(failure, undefined.kind, "%s", undefined.message);

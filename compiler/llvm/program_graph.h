@@ -32,7 +32,8 @@ struct FunctionNode {
     bool is_in_data; // Data holds its address.
     bool repeats;    // It has a loop, or closes a cycle of calls.
     bool is_hot;
-    bool is_busy; // A profile counts it among the code that does nearly all the work.
+    bool joins_caller; // In an open world: its one call is from a hot loop, and is worth inlining whatever it costs.
+    bool is_busy;      // A profile counts it among the code that does nearly all the work.
 };
 
 typedef struct {
