@@ -307,12 +307,23 @@ static bool is_check(const Lockstep *loop, const Step *exit) {
     return exit->block != loop->shape.latch && is_on_throw_path(outside);
 }
 
+// Whether one of the tests that the condition merges is of an index alone.
+static bool merges_index_test(Lockstep *loop, const Step *condition) {
+    if (condition->is_foreseen) return !is_uniform(condition);
+    if (LLVMIsACmpInst(condition->llvm) || !is_pure(loop->module, condition->llvm)) return false;
+    for (int i = 0; i < LLVMGetNumOperands(condition->llvm); i++)
+        if (merges_index_test(loop, operand_of(loop, condition->llvm, (unsigned)i))) return true;
+    return false;
+}
+
 // A lane loads before the one before it has passed the exits that are not foreseen. So none of those may be what keeps
 // an index in bounds, as the loop's own test is once LLVM has merged it with a `break`.
 static bool may_bound_an_index(Lockstep *loop, const Step *step) {
-    if (!loop_is_exit(&loop->shape, step->llvm) || is_check(loop, step)) return false;
+    if (!loop_is_exit(&loop->shape, step->llvm)) return false;
     const Step *condition = lockstep_step(loop, LLVMGetCondition(step->llvm));
-    return !condition->is_foreseen && !(condition->is_from_data && LLVMIsAFCmpInst(condition->llvm));
+    if (condition->is_foreseen) return false;
+    if (is_check(loop, step)) return merges_index_test(loop, condition);
+    return !(condition->is_from_data && LLVMIsAFCmpInst(condition->llvm));
 }
 
 // Where data ends a loop, only a bounds check makes it safe to read ahead: a pointer may stop at a terminator.
