@@ -23,7 +23,8 @@ public static unsafe class DynamicMethods
 
     public static Resolver? ResolverOf(nint method)
     {
-        lock (s_resolvers) return s_resolvers.GetValueOrDefault(method) is { } weak && weak.TryGetTarget(out Resolver? resolver) ? resolver : null;
+        lock (s_resolvers) return s_resolvers.GetValueOrDefault(method) is { } weak &&
+            weak.TryGetTarget(out Resolver? resolver) ? resolver : null;
     }
 
     // The code and the rows stay.
@@ -35,7 +36,8 @@ public static unsafe class DynamicMethods
     public static MethodEntity* Define(string name, byte[] signature, DynamicResolver resolver)
     {
         var module = EmittedModule.Of(RuntimeModuleBuilder.GetRuntimeModuleFromModule(DynamicMethod.GetDynamicMethodsModule()));
-        int token = module.AddMember(Table.MethodDef, Patches.RuntimeTypeCachePatch.GlobalTypeToken, 0, 0, (int)(MethodAttributes.Public | MethodAttributes.Static),
+        int token = module.AddMember(Table.MethodDef, Patches.RuntimeTypeCachePatch.GlobalTypeToken, 0, 0,
+            (int)(MethodAttributes.Public | MethodAttributes.Static),
             module.Text(name), module.Blob(signature), 0);
         var method = (MethodEntity*)module.Entity(token);
         s_owner = method->Owner;
@@ -60,7 +62,8 @@ public static unsafe class DynamicMethods
         {
             for (int offset = 0; (offset = cilc_reflect_next_token(new(start, code.Length), offset)) >= 0; offset += sizeof(int))
             {
-                Unsafe.WriteUnaligned(start + offset, Translate(module, resolver, Unsafe.ReadUnaligned<int>(start + offset)));
+                Unsafe.WriteUnaligned(start + offset,
+                    Translate(module, resolver, Unsafe.ReadUnaligned<int>(start + offset)));
             }
         }
         var clauses = new EmittedBody.Clause[clauseCount];
@@ -114,14 +117,17 @@ public static unsafe class DynamicMethods
 [Patch(typeof(ModuleHandle))]
 public static unsafe class ModuleHandleEmitPatch
 {
-    public static IRuntimeMethodInfo GetDynamicMethod(RuntimeModule module, string name, byte[] signature, Resolver resolver) =>
-        new RuntimeMethodInfoStub(MethodEntity.Handle(DynamicMethods.Define(name, signature, (DynamicResolver)resolver)), resolver);
+    public static IRuntimeMethodInfo GetDynamicMethod(RuntimeModule module, string name, byte[] signature,
+        Resolver resolver) =>
+        new RuntimeMethodInfoStub(MethodEntity.Handle(DynamicMethods.Define(name, signature,
+            (DynamicResolver)resolver)), resolver);
 }
 
 [Patch(typeof(RuntimeMethodHandle))]
 public static unsafe class RuntimeMethodHandleEmitPatch
 {
-    public static bool IsDynamicMethod(RuntimeMethodHandleInternal method) => DynamicMethods.Contain(MethodEntity.Of(method));
+    public static bool IsDynamicMethod(RuntimeMethodHandleInternal method) =>
+        DynamicMethods.Contain(MethodEntity.Of(method));
 
     public static Resolver? GetResolver(RuntimeMethodHandleInternal method) => DynamicMethods.ResolverOf(method.Value);
 
@@ -136,7 +142,8 @@ public static unsafe class SignatureHelperPatch
     {
         self.AddElementType(CorElementType.ELEMENT_TYPE_INTERNAL);
         if (self.m_currSig + sizeof(nint) > self.m_signature.Length) self.m_signature = SignatureHelper.ExpandArray(self.m_signature);
-        MemoryMarshal.Write(self.m_signature.AsSpan(self.m_currSig), (nint)TypeEntity.Of(type.TypeHandle.GetRuntimeType()));
+        MemoryMarshal.Write(self.m_signature.AsSpan(self.m_currSig),
+            (nint)TypeEntity.Of(type.TypeHandle.GetRuntimeType()));
         self.m_currSig += sizeof(nint);
     }
 }

@@ -12,17 +12,21 @@ public static unsafe class EmittedBody
     private const int RvaColumn = 0;
 
     // As in the file. The operand is a catch's type or a filter's offset.
-    public record struct Clause(ExceptionHandlingClauseOptions Kind, int TryOffset, int TryLength, int HandlerOffset, int HandlerLength, int Operand);
+    public record struct Clause(ExceptionHandlingClauseOptions Kind, int TryOffset, int TryLength, int HandlerOffset,
+        int HandlerLength, int Operand);
 
-    public static void Set(EmittedModule module, int method, ReadOnlySpan<byte> code, ReadOnlySpan<byte> locals, bool initLocals,
+    public static void Set(EmittedModule module, int method, ReadOnlySpan<byte> code, ReadOnlySpan<byte> locals,
+        bool initLocals,
         int maxStack, ReadOnlySpan<Clause> clauses)
     {
         bool hasLocals = locals is [_, not 0, ..];
-        int sectionStart = (HeaderSize + code.Length + 3) & ~3, sectionSize = sizeof(int) + clauses.Length * sizeof(Clause);
+        int sectionStart = (HeaderSize + code.Length + 3) & ~3,
+            sectionSize = sizeof(int) + clauses.Length * sizeof(Clause);
         Span<byte> body = new byte[sectionStart + sectionSize];
         int flags = FatHeader | (initLocals ? InitLocals : 0) | (clauses.IsEmpty ? 0 : HasSections);
         ReadOnlySpan<int> header =
-            [flags | Math.Min(maxStack, ushort.MaxValue) << 16, code.Length, hasLocals ? module.Add(Table.StandAloneSig, module.Blob(locals)) : 0];
+            [flags | Math.Min(maxStack, ushort.MaxValue) << 16, code.Length, hasLocals
+                ? module.Add(Table.StandAloneSig, module.Blob(locals)) : 0];
         MemoryMarshal.AsBytes(header).CopyTo(body);
         code.CopyTo(body[HeaderSize..]);
         BinaryPrimitives.WriteInt32LittleEndian(body[sectionStart..], FatClauses | sectionSize << 8);

@@ -8,10 +8,29 @@ namespace Cilc;
 // The tables that Reflection.Emit writes (ECMA-335 II.22).
 public enum Table
 {
-    TypeDef = 0x02, Field = 0x04, MethodDef = 0x06, Param = 0x08, InterfaceImpl = 0x09, MemberRef = 0x0A, Constant = 0x0B,
-    CustomAttribute = 0x0C, ClassLayout = 0x0F, FieldLayout = 0x10, StandAloneSig = 0x11, Event = 0x14, Property = 0x17,
-    MethodSemantics = 0x18, MethodImpl = 0x19, ModuleRef = 0x1A, TypeSpec = 0x1B, ImplMap = 0x1C, FieldRva = 0x1D,
-    NestedClass = 0x29, GenericParam = 0x2A, MethodSpec = 0x2B, GenericParamConstraint = 0x2C,
+    TypeDef = 0x02,
+    Field = 0x04,
+    MethodDef = 0x06,
+    Param = 0x08,
+    InterfaceImpl = 0x09,
+    MemberRef = 0x0A,
+    Constant = 0x0B,
+    CustomAttribute = 0x0C,
+    ClassLayout = 0x0F,
+    FieldLayout = 0x10,
+    StandAloneSig = 0x11,
+    Event = 0x14,
+    Property = 0x17,
+    MethodSemantics = 0x18,
+    MethodImpl = 0x19,
+    ModuleRef = 0x1A,
+    TypeSpec = 0x1B,
+    ImplMap = 0x1C,
+    FieldRva = 0x1D,
+    NestedClass = 0x29,
+    GenericParam = 0x2A,
+    MethodSpec = 0x2B,
+    GenericParamConstraint = 0x2C,
 }
 
 // The metadata of a dynamic assembly: see metadata/types/emitted.h. A row's values are in the order of its columns.
@@ -56,7 +75,8 @@ public readonly unsafe struct EmittedModule(AssemblyEntity* assembly)
 
     public int Data(ReadOnlySpan<byte> bytes) => Add(Heap.Data, bytes);
 
-    public int Literal(string text) => Add(Heap.UserStrings, MemoryMarshal.AsBytes(text.AsSpan())) is not 0 and int token
+    public int Literal(string text) =>
+        Add(Heap.UserStrings, MemoryMarshal.AsBytes(text.AsSpan())) is not 0 and int token
         ? token
         : throw new OutOfMemoryException("A dynamic module's string literals exceed the 16 MB that a token can address.");
 

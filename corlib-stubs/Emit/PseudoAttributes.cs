@@ -24,7 +24,8 @@ public static unsafe class PseudoAttributes
         }
         RuntimeModule scope = Unsafe.AsRef<RuntimeModuleBuilder>(module._ptr).InternalModule;
         if (Rows.Table(constructor) == MetadataTokenType.MethodDef ||
-            scope.ResolveMethod(constructor) is not RuntimeConstructorInfo known || known.Module != typeof(object).Module)
+            scope.ResolveMethod(constructor) is not RuntimeConstructorInfo known ||
+                known.Module != typeof(object).Module)
         {
             return false;
         }
@@ -36,10 +37,12 @@ public static unsafe class PseudoAttributes
         var type = (RuntimeType)constructor.DeclaringType!;
         if (blob == end) return Activator.CreateInstance(type)!;
 
-        object attribute = CustomAttribute.CreateCustomAttributeInstance(scope, type, constructor, ref blob, end, out int count);
+        object attribute = CustomAttribute.CreateCustomAttributeInstance(scope, type, constructor, ref blob, end,
+            out int count);
         for (; count > 0; count--)
         {
-            CustomAttribute.GetPropertyOrFieldData(scope, ref blob, end, out string name, out _, out _, out object? value);
+            CustomAttribute.GetPropertyOrFieldData(scope, ref blob, end, out string name, out _, out _,
+                out object? value);
             type.GetField(name)?.SetValue(attribute, value);
         }
         return attribute;
@@ -54,18 +57,21 @@ public static unsafe class PseudoAttributes
                 RuntimeTypeBuilder.SetFieldLayoutOffset(module, parent, offset.Value);
                 break;
             case MethodImplAttribute method:
-                RuntimeTypeBuilder.SetMethodImpl(module, parent, (MethodImplAttributes)((int)method.Value | (int)method.MethodCodeType));
+                RuntimeTypeBuilder.SetMethodImpl(module, parent,
+                    (MethodImplAttributes)((int)method.Value | (int)method.MethodCodeType));
                 break;
             case PreserveSigAttribute:
                 RuntimeTypeBuilder.SetMethodImpl(module, parent, MethodImplAttributes.PreserveSig);
                 break;
             case StructLayoutAttribute layout:
                 const TypeAttributes Replaced = TypeAttributes.LayoutMask | TypeAttributes.StringFormatMask;
-                emitted.SetFlags(parent, (int)((TypeAttributes)Rows.Flags(emitted.Assembly, parent) & ~Replaced | FlagsOf(layout)));
+                emitted.SetFlags(parent,
+                    (int)((TypeAttributes)Rows.Flags(emitted.Assembly, parent) & ~Replaced | FlagsOf(layout)));
                 if (layout.Pack != 0 || layout.Size != 0) RuntimeTypeBuilder.SetClassLayout(module, parent, (PackingSize)layout.Pack, layout.Size);
                 break;
             case DllImportAttribute import:
-                RuntimeTypeBuilder.SetPInvokeData(module, import.Value, import.EntryPoint ?? CText.Decode(Rows.Name(emitted.Assembly, parent))!, parent, FlagsOf(import));
+                RuntimeTypeBuilder.SetPInvokeData(module, import.Value, import.EntryPoint ??
+                    CText.Decode(Rows.Name(emitted.Assembly, parent))!, parent, FlagsOf(import));
                 RuntimeTypeBuilder.SetMethodImpl(module, parent, MethodImplAttributes.PreserveSig);
                 break;
             default:
@@ -88,11 +94,14 @@ public static unsafe class PseudoAttributes
     };
 
     private static TypeAttributes FlagsOf(StructLayoutAttribute layout) =>
-        (layout.Value == LayoutKind.Sequential ? TypeAttributes.SequentialLayout : layout.Value == LayoutKind.Explicit ? TypeAttributes.ExplicitLayout : 0) |
-        (layout.CharSet == CharSet.Unicode ? TypeAttributes.UnicodeClass : layout.CharSet == CharSet.Auto ? TypeAttributes.AutoClass : 0);
+        (layout.Value == LayoutKind.Sequential ? TypeAttributes.SequentialLayout : layout.Value == LayoutKind.Explicit
+            ? TypeAttributes.ExplicitLayout : 0) |
+        (layout.CharSet == CharSet.Unicode ? TypeAttributes.UnicodeClass : layout.CharSet == CharSet.Auto
+            ? TypeAttributes.AutoClass : 0);
 
     // ECMA-335 II.23.1.8
     private static int FlagsOf(DllImportAttribute import) =>
-        (import.ExactSpelling ? (int)PInvokeAttributes.NoMangle : 0) | (import.SetLastError ? (int)PInvokeAttributes.SupportsLastError : 0) |
+        (import.ExactSpelling ? (int)PInvokeAttributes.NoMangle : 0) | (import.SetLastError
+            ? (int)PInvokeAttributes.SupportsLastError : 0) |
         Math.Max((int)import.CharSet - 1, 0) << 1 | Math.Max((int)import.CallingConvention, 1) << 8;
 }

@@ -12,9 +12,11 @@ public static unsafe class RuntimeAssemblyBuilderPatch
     private const int Sha1 = 0x8004;
 
     [DllImport(Intrinsics.Runtime)]
-    private static extern AssemblyIdentity* cilc_reflect_emit_assembly(AssemblyRow* name, int hashAlgorithm, Blob versionId);
+    private static extern AssemblyIdentity* cilc_reflect_emit_assembly(AssemblyRow* name, int hashAlgorithm,
+        Blob versionId);
 
-    public static RuntimeAssembly CreateDynamicAssembly(AssemblyLoadContext context, AssemblyName name, AssemblyBuilderAccess access)
+    public static RuntimeAssembly CreateDynamicAssembly(AssemblyLoadContext context, AssemblyName name,
+        AssemblyBuilderAccess access)
     {
         if (string.IsNullOrEmpty(name.Name)) throw new ArgumentException("AssemblyName.Name cannot be null or an empty string.");
 
@@ -36,7 +38,8 @@ public static unsafe class RuntimeAssemblyBuilderPatch
                 Key = new(keyBytes, key.Length),
             };
             int hashAlgorithm = name._hashAlgorithm == 0 ? Sha1 : (int)name._hashAlgorithm;
-            assembly = Assemblies.AssemblyFor(cilc_reflect_emit_assembly(&row, hashAlgorithm, new((byte*)&versionId, sizeof(Guid))));
+            assembly = Assemblies.AssemblyFor(cilc_reflect_emit_assembly(&row, hashAlgorithm,
+                new((byte*)&versionId, sizeof(Guid))));
         }
         PlugIn.AddEmitted(assembly, LoadContext.Of(context), access == AssemblyBuilderAccess.RunAndCollect);
         AssemblyLoadContext.OnAssemblyLoad(assembly);

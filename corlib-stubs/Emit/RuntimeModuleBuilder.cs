@@ -38,7 +38,8 @@ public static unsafe class RuntimeModuleBuilderPatch
         return EmittedModule.Of(module).Reference(parent, (FieldEntity*)field);
     }
 
-    public static int GetMemberRefFromSignature(QCallModule module, int parent, string name, byte[] signature, int length)
+    public static int GetMemberRefFromSignature(QCallModule module, int parent, string name, byte[] signature,
+        int length)
     {
         var emitted = EmittedModule.Of(module);
         return emitted.Add(Table.MemberRef, parent, emitted.Text(name), emitted.Blob(signature.AsSpan(0, length)));
@@ -50,7 +51,8 @@ public static unsafe class RuntimeModuleBuilderPatch
     public static int GetTokenFromTypeSpec(QCallModule module, byte[] signature, int length) =>
         EmittedModule.Of(module).Add(Table.TypeSpec, EmittedModule.Of(module).Blob(signature.AsSpan(0, length)));
 
-    public static int GetStringConstant(QCallModule module, string text, int length) => EmittedModule.Of(module).Literal(text);
+    public static int GetStringConstant(QCallModule module, string text, int length) =>
+        EmittedModule.Of(module).Literal(text);
 
     public static void SetFieldRVAContent(QCallModule module, int field, byte[]? data, int length)
     {

@@ -40,7 +40,8 @@ public static unsafe class Callers
     {
         if (Intrinsics.HasMetadata && frame.Loaded != null) return RuntimeTypeHandle.GetAssembly(TypeEntity.Load(frame.Loaded->Owner));
 
-        AssemblyIdentity* found = Intrinsics.HasMetadata && frame.Assembly != null ? cilc_reflect_find_assembly(frame.Assembly) : null;
+        AssemblyIdentity* found = Intrinsics.HasMetadata && frame.Assembly != null
+            ? cilc_reflect_find_assembly(frame.Assembly) : null;
         for (int i = 0; found == null && i < Assemblies.Count(); i++)
         {
             if (Text(Assemblies.At(i)->Name).SequenceEqual(Text(frame.Assembly))) found = Assemblies.At(i);
@@ -62,7 +63,8 @@ public static unsafe class Callers
 [Patch(typeof(Assembly))]
 public static class AssemblyCallerPatch
 {
-    public static RuntimeAssembly GetExecutingAssembly(ref StackCrawlMark mark) => Callers.AssemblyOf(Callers.Find(mark));
+    public static RuntimeAssembly GetExecutingAssembly(ref StackCrawlMark mark) =>
+        Callers.AssemblyOf(Callers.Find(mark));
 }
 
 [Patch(typeof(MethodBase))]

@@ -51,7 +51,8 @@ public static unsafe class CustomAttributePatch
         for (int count = blob.Read<ushort>(); count > 0; count--)
         {
             blob.Take(2); // It is a property, and a bool.
-            ref bool flag = ref blob.ReadCounted().Span.SequenceEqual("Inherited"u8) ? ref inherited : ref allowMultiple;
+            ref bool flag = ref blob.ReadCounted().Span.SequenceEqual("Inherited"u8)
+                ? ref inherited : ref allowMultiple;
             flag = blob.Read<byte>() != 0;
         }
         return isValid;
@@ -60,7 +61,8 @@ public static unsafe class CustomAttributePatch
     private static RuntimeType ReadType(ref BlobCursor blob, RuntimeModule module) =>
         (RuntimeType)((CustomAttributeEncoding)blob.Read<byte>() switch
         {
-            CustomAttributeEncoding.Enum => ReadTypeName(ref blob, module) ?? throw new CustomAttributeFormatException(),
+            CustomAttributeEncoding.Enum =>
+                ReadTypeName(ref blob, module) ?? throw new CustomAttributeFormatException(),
             CustomAttributeEncoding.Array => ReadType(ref blob, module).MakeArrayType(),
             var simple => CustomAttributeTypedArgument.CustomAttributeEncodingToType(simple),
         });

@@ -12,7 +12,8 @@ public static unsafe class DelegateMetadataPatch
         DelegateBinder.TryBind(self, target, MethodEntity.Of(method.Value), flags);
 
     // The most derived class's last method that fits.
-    public static bool BindToMethodName(Delegate self, object? target, RuntimeType owner, string name, DelegateBindingFlags flags)
+    public static bool BindToMethodName(Delegate self, object? target, RuntimeType owner, string name,
+        DelegateBindingFlags flags)
     {
         const BindingFlags Declared = BindingFlags.DeclaredOnly | BindingFlags.Public | BindingFlags.NonPublic |
                                       BindingFlags.Instance | BindingFlags.Static;
@@ -34,7 +35,9 @@ public static unsafe class DelegateMetadataPatch
     public static IRuntimeMethodInfo FindMethodHandle(Delegate self)
     {
         bool isNative = Unsafe.As<MulticastDelegate>(self).IsUnmanagedFunctionPtr();
-        MethodEntity* method = isNative ? Methods.InvokeOf(self) : Methods.At((void*)(self._methodPtrAux != 0 ? self._methodPtrAux : self._methodPtr));
+        MethodEntity* method = isNative
+            ? Methods.InvokeOf(self) : Methods.At((void*)(self._methodPtrAux != 0
+            ? self._methodPtrAux : self._methodPtr));
         return MethodEntity.Stub(method) ?? throw new ArgumentException(SR.Argument_InvalidHandle);
     }
 
@@ -43,5 +46,6 @@ public static unsafe class DelegateMetadataPatch
         (MethodInfo)(self._methodBase ??= RuntimeType.GetMethodBase(FindMethodHandle(self))!);
 
     public static object? DynamicInvokeImpl(Delegate self, object?[]? arguments) =>
-        RuntimeType.GetMethodBase((RuntimeType)self.GetType(), MethodEntity.Handle(Methods.InvokeOf(self)))!.Invoke(self, arguments);
+        RuntimeType.GetMethodBase((RuntimeType)self.GetType(),
+            MethodEntity.Handle(Methods.InvokeOf(self)))!.Invoke(self, arguments);
 }

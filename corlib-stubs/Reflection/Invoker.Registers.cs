@@ -38,7 +38,8 @@ public sealed unsafe partial class Invoker
         {
             Slot slot = SlotOf(_parameters[i]);
             if (slot.Passing == Passing.Other) return false;
-            slots[i] = slot with { Register = (byte)(slot.Passing == Passing.Float ? FirstFloat + floats++ : integers++) };
+            int register = slot.Passing == Passing.Float ? FirstFloat + floats++ : integers++;
+            slots[i] = slot with { Register = (byte)register };
         }
         _resultSlot = SlotOf(_result);
         _resultTable = &TypeTable.Of(_result)->Core;
@@ -70,12 +71,14 @@ public sealed unsafe partial class Invoker
                 ? Unsafe.As<object?, long>(ref arguments[i])
                 : Extend(Unsafe.As<byte, long>(ref arguments[i]!.GetRawData()), slot.Shift, slot.IsSigned);
         }
-        var code = (delegate*<long, long, long, long, long, long, double, double, double, double, Returned>)CodeFor(target);
+        var code = (delegate*<long, long, long, long, long, long, double, double, double, double,
+            Returned>)CodeFor(target);
         Returned result = code(words[0], words[1], words[2], words[3], words[4], words[5], Float(words[FirstFloat]),
             Float(words[FirstFloat + 1]), Float(words[FirstFloat + 2]), Float(words[FirstFloat + 3]));
         if (_resultSlot.Passing == Passing.Nothing) return null;
 
-        long bits = _resultSlot.Passing == Passing.Float ? BitConverter.DoubleToInt64Bits(result.Float) : result.Integer;
+        long bits = _resultSlot.Passing == Passing.Float
+            ? BitConverter.DoubleToInt64Bits(result.Float) : result.Integer;
         if (_resultSlot.Passing == Passing.Object) return Unsafe.As<long, object?>(ref bits);
 
         object box = Objects.AllocateByType(_resultTable);
@@ -85,7 +88,8 @@ public sealed unsafe partial class Invoker
 
     private static double Float(long bits) => BitConverter.Int64BitsToDouble(bits);
 
-    private static long Extend(long bits, int shift, bool isSigned) => isSigned ? bits << shift >> shift : bits << shift >>> shift;
+    private static long Extend(long bits, int shift, bool isSigned) =>
+        isSigned ? bits << shift >> shift : bits << shift >>> shift;
 
     private static Slot SlotOf(RuntimeType type)
     {
@@ -134,5 +138,6 @@ public static unsafe class MethodInvokerCommonPatch
     }
 
     private static Signature SignatureOf(MethodBase method) =>
-        (method as RuntimeMethodInfo)?.Signature ?? (method as RuntimeConstructorInfo)?.Signature ?? ((System.Reflection.Emit.DynamicMethod)method).Signature;
+        (method as RuntimeMethodInfo)?.Signature ?? (method as RuntimeConstructorInfo)?.Signature ??
+            ((System.Reflection.Emit.DynamicMethod)method).Signature;
 }

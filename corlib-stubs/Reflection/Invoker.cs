@@ -30,7 +30,9 @@ public sealed unsafe partial class Invoker
     private Override? _override;
 
     [DllImport(Intrinsics.Runtime)] private static extern void* cilc_reflect_call_shape(MethodEntity* method);
-    [DllImport(Intrinsics.Runtime)] private static extern void cilc_call(void* shape, void* code, void** arguments, void* result);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern void cilc_call(void* shape, void* code, void** arguments, void* result);
 
     private Invoker(Signature signature)
     {
@@ -44,19 +46,23 @@ public sealed unsafe partial class Invoker
         _receiver = _method->IsStatic ? Receiver.None
             : _owner.IsNullableOfT ? Receiver.Nullable
             : _owner.IsActualValueType ? Receiver.Value
-            : _method->IsVirtual && (_owner.IsActualInterface || (_method->Attributes & MethodAttributes.Final) == 0) ? Receiver.Virtual : Receiver.Object;
+            : _method->IsVirtual && (_owner.IsActualInterface || (_method->Attributes & MethodAttributes.Final) == 0)
+                ? Receiver.Virtual : Receiver.Object;
     }
 
     // A Signature has that field for collectible assemblies.
-    public static Invoker Of(Signature signature) => Unsafe.As<Invoker>(signature._keepAlive ??= new Invoker(signature));
+    public static Invoker Of(Signature signature) =>
+        Unsafe.As<Invoker>(signature._keepAlive ??= new Invoker(signature));
 
-    private bool IsOrdinaryClass => _receiver == Receiver.Object && !_owner.IsArray && _owner != typeof(string) && !_owner.IsDelegate();
+    private bool IsOrdinaryClass =>
+        _receiver == Receiver.Object && !_owner.IsArray && _owner != typeof(string) && !_owner.IsDelegate();
 
     [SkipLocalsInit]
     public object? Call(object? target, void** arguments)
     {
         if (_receiver == Receiver.Nullable) target = RuntimeMethodHandle.ReboxToNullable(target, _owner);
-        void* self = _receiver >= Receiver.Value ? Unsafe.AsPointer(ref target!.GetRawData()) : *(void**)Unsafe.AsPointer(ref target);
+        void* self = _receiver >= Receiver.Value
+            ? Unsafe.AsPointer(ref target!.GetRawData()) : *(void**)Unsafe.AsPointer(ref target);
 
         void** vector = stackalloc void*[_isByRef.Length + 1];
         vector[0] = &self;
@@ -109,7 +115,8 @@ public sealed unsafe partial class Invoker
     // Each constructor of String has a static twin that makes the object.
     private object? ConstructString(void** arguments)
     {
-        var twin = (RuntimeMethodInfo)_owner.GetMethod("Ctor", BindingFlags.Static | BindingFlags.NonPublic, _parameters)!;
+        var twin = (RuntimeMethodInfo)_owner.GetMethod("Ctor", BindingFlags.Static | BindingFlags.NonPublic,
+            _parameters)!;
         return Of(twin.Signature).Call(null, arguments);
     }
 }

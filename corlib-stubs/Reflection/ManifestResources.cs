@@ -7,8 +7,11 @@ namespace Cilc;
 
 public static unsafe class ManifestResources
 {
-    [DllImport(Intrinsics.Runtime)] private static extern Blob cilc_reflect_resource(AssemblyEntity* assembly, int token);
-    [DllImport(Intrinsics.Runtime)] private static extern AssemblyIdentity* cilc_reflect_bind_reference(AssemblyEntity* assembly, int token);
+    [DllImport(Intrinsics.Runtime)]
+    private static extern Blob cilc_reflect_resource(AssemblyEntity* assembly, int token);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern AssemblyIdentity* cilc_reflect_bind_reference(AssemblyEntity* assembly, int token);
 
     public static string[] Names(AssemblyEntity* assembly)
     {
@@ -40,7 +43,8 @@ public static unsafe class ManifestResources
         int place = Rows.Parent(assembly, Token(index));
         if (Rows.Table(place) != MetadataTokenType.AssemblyRef) return cilc_reflect_resource(assembly, Token(index));
 
-        holder = Assemblies.AssemblyFor((AssemblyIdentity*)Failures.Check(cilc_reflect_bind_reference(assembly, place)));
+        holder = Assemblies.AssemblyFor((AssemblyIdentity*)Failures.Check(cilc_reflect_bind_reference(assembly,
+            place)));
         return Search(ref holder, name);
     }
 

@@ -12,16 +12,30 @@ public static unsafe class MetadataImportPatch
 {
     private const int Ok = 0;
 
-    [DllImport(Intrinsics.Runtime)] private static extern int cilc_reflect_list_rows(nint scope, int table, int parent, int* tokens, int room);
+    [DllImport(Intrinsics.Runtime)]
+    private static extern int cilc_reflect_list_rows(nint scope, int table, int parent, int* tokens, int room);
+
     [DllImport(Intrinsics.Runtime)] private static extern int cilc_reflect_attribute_constructor(nint scope, int token);
     [DllImport(Intrinsics.Runtime)] private static extern int cilc_reflect_parameter_sequence(nint scope, int token);
-    [DllImport(Intrinsics.Runtime)] private static extern int cilc_reflect_constant(nint scope, int token, out Blob value);
-    [DllImport(Intrinsics.Runtime)] private static extern bool cilc_reflect_user_string(nint scope, int token, out Blob utf16);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern int cilc_reflect_constant(nint scope, int token, out Blob value);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern bool cilc_reflect_user_string(nint scope, int token, out Blob utf16);
+
     [DllImport(Intrinsics.Runtime)] private static extern Blob cilc_reflect_module_version(nint scope);
-    [DllImport(Intrinsics.Runtime)] private static extern void cilc_reflect_class_layout(nint scope, int token, out int packing, out int size);
-    [DllImport(Intrinsics.Runtime)] private static extern bool cilc_reflect_explicit_offset(nint scope, int token, out int offset);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern void cilc_reflect_class_layout(nint scope, int token, out int packing, out int size);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern bool cilc_reflect_explicit_offset(nint scope, int token, out int offset);
+
     [DllImport(Intrinsics.Runtime)] private static extern Blob cilc_reflect_native_type(nint scope, int token);
-    [DllImport(Intrinsics.Runtime)] private static extern int cilc_reflect_import(nint scope, int token, out byte* name, out byte* library);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern int cilc_reflect_import(nint scope, int token, out byte* name, out byte* library);
 
     public static nint GetMetadataImport(RuntimeModule module) => (nint)AssemblyEntity.Of(module);
 
@@ -53,11 +67,14 @@ public static unsafe class MetadataImportPatch
         return Ok;
     }
 
-    public static int GetParentToken(nint scope, int token, out int parent) => Give(Rows.Parent(Of(scope), token), out parent);
+    public static int GetParentToken(nint scope, int token, out int parent) =>
+        Give(Rows.Parent(Of(scope), token), out parent);
 
-    public static int GetFieldDefProps(nint scope, int token, out int flags) => Give(Rows.Flags(Of(scope), token), out flags);
+    public static int GetFieldDefProps(nint scope, int token, out int flags) =>
+        Give(Rows.Flags(Of(scope), token), out flags);
 
-    public static int GetGenericParamProps(nint scope, int token, out int flags) => GetFieldDefProps(scope, token, out flags);
+    public static int GetGenericParamProps(nint scope, int token, out int flags) =>
+        GetFieldDefProps(scope, token, out flags);
 
     public static int GetEventProps(nint scope, int token, out void* name, out int flags)
     {
@@ -77,13 +94,17 @@ public static unsafe class MetadataImportPatch
         return GetFieldDefProps(scope, token, out flags);
     }
 
-    public static int GetMemberRefProps(nint scope, int token, out ConstArray blob) => Give(Rows.Signature(Of(scope), token), out blob);
+    public static int GetMemberRefProps(nint scope, int token, out ConstArray blob) =>
+        Give(Rows.Signature(Of(scope), token), out blob);
 
-    public static int GetSigOfMethodDef(nint scope, int token, ref ConstArray blob) => GetMemberRefProps(scope, token, out blob);
+    public static int GetSigOfMethodDef(nint scope, int token, ref ConstArray blob) =>
+        GetMemberRefProps(scope, token, out blob);
 
-    public static int GetSigOfFieldDef(nint scope, int token, ref ConstArray blob) => GetMemberRefProps(scope, token, out blob);
+    public static int GetSigOfFieldDef(nint scope, int token, ref ConstArray blob) =>
+        GetMemberRefProps(scope, token, out blob);
 
-    public static int GetSignatureFromToken(nint scope, int token, ref ConstArray blob) => GetMemberRefProps(scope, token, out blob);
+    public static int GetSignatureFromToken(nint scope, int token, ref ConstArray blob) =>
+        GetMemberRefProps(scope, token, out blob);
 
     public static int GetCustomAttributeProps(nint scope, int token, out int constructor, out ConstArray blob)
     {
@@ -91,9 +112,11 @@ public static unsafe class MetadataImportPatch
         return GetMemberRefProps(scope, token, out blob);
     }
 
-    public static int GetFieldMarshal(nint scope, int token, ref ConstArray blob) => Give(cilc_reflect_native_type(scope, token), out blob);
+    public static int GetFieldMarshal(nint scope, int token, ref ConstArray blob) =>
+        Give(cilc_reflect_native_type(scope, token), out blob);
 
-    public static int GetDefaultValue(nint scope, int token, out long value, out char* text, out int length, out int type)
+    public static int GetDefaultValue(nint scope, int token, out long value, out char* text, out int length,
+        out int type)
     {
         type = cilc_reflect_constant(scope, token, out Blob blob);
         bool isText = type == (int)CorElementType.ELEMENT_TYPE_STRING;
@@ -133,7 +156,8 @@ public static unsafe class MetadataImportPatch
         Give(cilc_reflect_import(scope, token, out name, out library), out flags);
 
     // ECMA-335 II.23.4. .NET for Linux leaves out what belongs to COM.
-    public static bool GetMarshalAs(nint data, int size, out int type, out int safeArrayElement, out byte* safeArrayType,
+    public static bool GetMarshalAs(nint data, int size, out int type, out int safeArrayElement,
+        out byte* safeArrayType,
         out int safeArrayTypeLength, out int element, out int sizeParameter, out int count, out byte* marshaler,
         out int marshalerLength, out byte* cookie, out int cookieLength, out int iidParameter)
     {
@@ -193,6 +217,7 @@ public static unsafe class MdUtf8StringPatch
         ReadOnlySpan<byte> first = new(left, size), second = new(right, size);
         return Ascii.IsValid(first)
             ? Ascii.EqualsIgnoreCase(first, second)
-            : Encoding.UTF8.GetString(first).Equals(Encoding.UTF8.GetString(second), StringComparison.OrdinalIgnoreCase);
+            : Encoding.UTF8.GetString(first).Equals(Encoding.UTF8.GetString(second),
+                StringComparison.OrdinalIgnoreCase);
     }
 }

@@ -14,7 +14,8 @@ public static unsafe class Methods
     [DllImport(Intrinsics.Runtime)]
     private static extern void* cilc_reflect_virtual_code(TypeTable* type, MethodEntity* method);
 
-    [DllImport(Intrinsics.Runtime)] private static extern MethodEntity* cilc_reflect_find_method(TypeTable* type, byte* name);
+    [DllImport(Intrinsics.Runtime)]
+    private static extern MethodEntity* cilc_reflect_find_method(TypeTable* type, byte* name);
 
     // Of any accessibility, or null.
     [DllImport(Intrinsics.Runtime, EntryPoint = "cilc_reflect_default_constructor")]

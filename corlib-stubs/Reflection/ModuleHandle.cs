@@ -14,7 +14,8 @@ public static unsafe class ModuleHandlePatch
     private const int ILOnly = 0x1, Requires32Bit = 0x2, ReadyToRun = 0x4, Prefers32Bit = 0x20000;
 
     [DllImport(Intrinsics.Runtime)]
-    private static extern void cilc_reflect_image_kind(AssemblyEntity* assembly, out int flags, out ImageFileMachine machine);
+    private static extern void cilc_reflect_image_kind(AssemblyEntity* assembly, out int flags,
+        out ImageFileMachine machine);
 
     public static int GetToken(RuntimeModule module) => ModuleToken;
 

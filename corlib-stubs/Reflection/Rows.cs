@@ -23,7 +23,8 @@ public static unsafe class Rows
     [DllImport(Intrinsics.Runtime, EntryPoint = "cilc_reflect_row_parent")]
     public static extern int Parent(AssemblyEntity* assembly, int token);
 
-    [DllImport(Intrinsics.Runtime)] private static extern int cilc_reflect_row_count(AssemblyEntity* assembly, int table);
+    [DllImport(Intrinsics.Runtime)]
+    private static extern int cilc_reflect_row_count(AssemblyEntity* assembly, int table);
 
     public static int Count(AssemblyEntity* assembly, MetadataTokenType table) =>
         cilc_reflect_row_count(assembly, (int)table >>> 24);
@@ -35,7 +36,8 @@ public static unsafe class Rows
     public static MetadataTokenType Table(int token) => (MetadataTokenType)(token & ~0xFFFFFF);
 
     // Of a TypeDef or an ExportedType, without enclosing types.
-    public static string FullName(AssemblyEntity* assembly, int token) => CText.Decode(Namespace(assembly, token)) is [_, ..] space
+    public static string FullName(AssemblyEntity* assembly, int token) =>
+        CText.Decode(Namespace(assembly, token)) is [_, ..] space
         ? space + "." + CText.Decode(Name(assembly, token))
         : CText.Decode(Name(assembly, token))!;
 }

@@ -13,15 +13,20 @@ public static unsafe class RuntimeAssemblyMetadataPatch
 {
     private const int AssemblyToken = 0x20000001;
 
-    [DllImport(Intrinsics.Runtime)] private static extern MethodEntity* cilc_reflect_entry_point(AssemblyEntity* assembly);
-    [DllImport(Intrinsics.Runtime)] private static extern void cilc_reflect_reference(AssemblyEntity* assembly, int index, out AssemblyRow reference);
+    [DllImport(Intrinsics.Runtime)]
+    private static extern MethodEntity* cilc_reflect_entry_point(AssemblyEntity* assembly);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern void cilc_reflect_reference(AssemblyEntity* assembly, int index, out AssemblyRow reference);
 
     public static int GetTokenInternal(RuntimeAssembly assembly) => AssemblyToken;
 
-    public static void GetEntryPoint(QCallAssembly assembly, ObjectHandleOnStack result) => Unsafe.AsRef<object?>(result._ptr) =
+    public static void GetEntryPoint(QCallAssembly assembly, ObjectHandleOnStack result) =>
+        Unsafe.AsRef<object?>(result._ptr) =
         MethodEntity.Stub((MethodEntity*)Failures.Check(cilc_reflect_entry_point(Of(assembly))));
 
-    public static Type? GetTypeCore(RuntimeAssembly self, string name, ReadOnlySpan<string> nested, bool throwOnFileNotFound, bool ignoreCase)
+    public static Type? GetTypeCore(RuntimeAssembly self, string name, ReadOnlySpan<string> nested,
+        bool throwOnFileNotFound, bool ignoreCase)
     {
         try
         {
@@ -81,10 +86,12 @@ public static unsafe class RuntimeAssemblyMetadataPatch
     {
         if (name is null) throw new ArgumentNullException(null, "File name cannot be null.");
         if (name.Length == 0) throw new ArgumentException("Empty file name is not legal.");
-        return name.Equals(self.ManifestModule.ScopeName, StringComparison.OrdinalIgnoreCase) ? self.ManifestModule : null;
+        return name.Equals(self.ManifestModule.ScopeName, StringComparison.OrdinalIgnoreCase)
+            ? self.ManifestModule : null;
     }
 
-    public static string[] GetManifestResourceNames(RuntimeAssembly self) => ManifestResources.Names(AssemblyEntity.Of(self));
+    public static string[] GetManifestResourceNames(RuntimeAssembly self) =>
+        ManifestResources.Names(AssemblyEntity.Of(self));
 
     public static byte* GetResource(QCallAssembly assembly, string name, out uint length)
     {
@@ -97,10 +104,12 @@ public static unsafe class RuntimeAssemblyMetadataPatch
     {
         const ResourceLocation Here = ResourceLocation.Embedded | ResourceLocation.ContainedInManifestFile;
         if (ManifestResources.Find(self, name, out RuntimeAssembly holder).Data == null) return null;
-        return holder == self ? new(null, null, Here) : new(holder, null, Here | ResourceLocation.ContainedInAnotherAssembly);
+        return holder == self
+            ? new(null, null, Here) : new(holder, null, Here | ResourceLocation.ContainedInAnotherAssembly);
     }
 
-    private static AssemblyEntity* Of(QCallAssembly assembly) => AssemblyEntity.Of((AssemblyIdentity*)assembly._assembly);
+    private static AssemblyEntity* Of(QCallAssembly assembly) =>
+        AssemblyEntity.Of((AssemblyIdentity*)assembly._assembly);
 
     private static bool IsVisible(AssemblyEntity* assembly, int type) =>
         ((TypeAttributes)Rows.Flags(assembly, type) & TypeAttributes.VisibilityMask) switch

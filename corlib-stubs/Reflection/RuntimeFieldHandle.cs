@@ -25,7 +25,8 @@ public static unsafe class RuntimeFieldHandlePatch
     // Every instantiation has fields of its own.
     public static bool AcquiresContextFromThis(RuntimeFieldHandleInternal field) => false;
 
-    public static RuntimeFieldHandleInternal GetStaticFieldForGenericType(RuntimeFieldHandleInternal field, MethodTable* owner) =>
+    public static RuntimeFieldHandleInternal GetStaticFieldForGenericType(RuntimeFieldHandleInternal field,
+        MethodTable* owner) =>
         field;
 
     public static LoaderAllocator? GetLoaderAllocatorInternal(RuntimeFieldHandleInternal field) => null;
@@ -37,7 +38,8 @@ public static unsafe class RuntimeFieldHandlePatch
 
     public static int GetInstanceFieldOffset(RtFieldInfo field) => cilc_reflect_field_offset(FieldEntity.Of(field));
 
-    public static nint GetStaticFieldAddress(RtFieldInfo field) => (nint)cilc_reflect_static_address(FieldEntity.Of(field));
+    public static nint GetStaticFieldAddress(RtFieldInfo field) =>
+        (nint)cilc_reflect_static_address(FieldEntity.Of(field));
 
     public static bool GetRVAFieldInfo(RuntimeFieldHandleInternal field, out void* address, out uint size)
     {
@@ -51,7 +53,8 @@ public static unsafe class RuntimeFieldHandlePatch
         ? ref *(byte*)GetStaticFieldAddress((RtFieldInfo)field)
         : ref Unsafe.Add(ref target!.GetRawData(), GetInstanceFieldOffset((RtFieldInfo)field));
 
-    public static object? GetValue(RtFieldInfo field, object? target, RuntimeType type, RuntimeType owner, ref bool isInitialized)
+    public static object? GetValue(RtFieldInfo field, object? target, RuntimeType type, RuntimeType owner,
+        ref bool isInitialized)
     {
         if (!isInitialized) isInitialized = Initialize(field);
         return Values.Box(type, ref GetFieldDataReference(target, field));
@@ -63,17 +66,20 @@ public static unsafe class RuntimeFieldHandlePatch
         if (!isInitialized) isInitialized = Initialize(field);
         if (isInitialized && field.IsStatic && field.IsInitOnly)
         {
-            throw new FieldAccessException(SR.Format(SR.RFLCT_CannotSetInitonlyStaticField, field.Name, (owner.IsGenericType ? owner.GetGenericTypeDefinition() : owner).FullName));
+            throw new FieldAccessException(SR.Format(SR.RFLCT_CannotSetInitonlyStaticField, field.Name,
+                (owner.IsGenericType ? owner.GetGenericTypeDefinition() : owner).FullName));
         }
         Values.Store(type, ref GetFieldDataReference(target, field), value);
     }
 
-    public static object? GetValueDirect(RtFieldInfo field, RuntimeType type, TypedReference target, RuntimeType owner) =>
+    public static object? GetValueDirect(RtFieldInfo field, RuntimeType type, TypedReference target,
+        RuntimeType owner) =>
         field.IsStatic || !TypeTable.Of(target._type)->Core.IsValueType
             ? field.GetValue(field.IsStatic ? null : TypedReference.ToObject(target))
             : Values.Box(type, ref FieldOfValue(field, target));
 
-    public static void SetValueDirect(RtFieldInfo field, RuntimeType type, TypedReference target, object? value, RuntimeType owner)
+    public static void SetValueDirect(RtFieldInfo field, RuntimeType type, TypedReference target, object? value,
+        RuntimeType owner)
     {
         if (field.IsStatic || !TypeTable.Of(target._type)->Core.IsValueType)
         {

@@ -74,7 +74,8 @@ public static unsafe class RuntimeMethodHandlePatch
         return "[" + string.Join(",", names) + "]";
     }
 
-    public static RuntimeMethodHandleInternal GetMethodFromCanonical(RuntimeMethodHandleInternal method, RuntimeType owner) =>
+    public static RuntimeMethodHandleInternal GetMethodFromCanonical(RuntimeMethodHandleInternal method,
+        RuntimeType owner) =>
         MethodEntity.Handle(cilc_reflect_method_on(TypeTable.Of(owner), Of(method)));
 
     public static RuntimeMethodHandleInternal GetStubIfNeeded(
@@ -85,7 +86,8 @@ public static unsafe class RuntimeMethodHandlePatch
 
         TypeTable** tables = stackalloc TypeTable*[arguments.Length];
         for (int i = 0; i < arguments.Length; i++) tables[i] = TypeTable.Of(arguments[i]);
-        MethodEntity* instance = cilc_reflect_instantiate_method(Of(method), tables, arguments.Length, out int offender);
+        MethodEntity* instance =
+            cilc_reflect_instantiate_method(Of(method), tables, arguments.Length, out int offender);
         if (instance != null) return MethodEntity.Handle(instance);
 
         throw new VerificationException(

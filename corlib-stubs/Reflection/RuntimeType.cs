@@ -17,7 +17,8 @@ public static unsafe class RuntimeTypeMetadataPatch
     {
         var parent = (TypeTable*)TypeTable.Of(self)->Core.ParentMethodTable;
         if (parent == null || self.GetNativeTypeHandle().IsTypeDesc || self.MetadataToken == RuntimeTypeCachePatch.GlobalTypeToken) return null;
-        return parent->Core.ContainsGenericVariables ? TypeEntity.Load(cilc_reflect_parent(TypeTable.Of(self))) : parent->Type;
+        return parent->Core.ContainsGenericVariables
+            ? TypeEntity.Load(cilc_reflect_parent(TypeTable.Of(self))) : parent->Type;
     }
 
     // Without an attribute it is a digest of the name, as on .NET, but not the same one.

@@ -11,13 +11,23 @@ public static unsafe class RuntimeTypeHandleMetadataPatch
 {
     [DllImport(Intrinsics.Runtime)] private static extern MethodEntity* cilc_reflect_first_method(TypeTable* type);
     [DllImport(Intrinsics.Runtime)] private static extern MethodEntity* cilc_reflect_next_method(MethodEntity* method);
-    [DllImport(Intrinsics.Runtime)] private static extern int cilc_reflect_fields(TypeTable* type, nint* fields, int room);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern int cilc_reflect_fields(TypeTable* type, nint* fields, int room);
+
     [DllImport(Intrinsics.Runtime)] private static extern TypeEntityList cilc_reflect_interfaces(TypeTable* type);
-    [DllImport(Intrinsics.Runtime)] private static extern TypeEntity* cilc_reflect_constraint(TypeTable* type, int index);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern TypeEntity* cilc_reflect_constraint(TypeTable* type, int index);
+
     [DllImport(Intrinsics.Runtime)] private static extern MethodEntity* cilc_reflect_declaring_method(TypeTable* type);
     [DllImport(Intrinsics.Runtime)] private static extern int cilc_reflect_virtual_count(TypeTable* type, bool statics);
-    [DllImport(Intrinsics.Runtime)] private static extern MethodEntity* cilc_reflect_virtual_at(TypeTable* type, int slot);
-    [DllImport(Intrinsics.Runtime)] private static extern bool cilc_reflect_is_unmanaged_function_pointer(TypeTable* type);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern MethodEntity* cilc_reflect_virtual_at(TypeTable* type, int slot);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern bool cilc_reflect_is_unmanaged_function_pointer(TypeTable* type);
 
     [DllImport(Intrinsics.Runtime)]
     private static extern MethodEntity* cilc_reflect_implementation(TypeTable* type, MethodEntity* method);
@@ -61,7 +71,8 @@ public static unsafe class RuntimeTypeHandleMetadataPatch
     public static int GetNumVirtualsAndStaticVirtuals(RuntimeType type) =>
         cilc_reflect_virtual_count(TypeTable.Of(type), true);
 
-    public static nint GetMethodAt(MethodTable* type, int slot) => (nint)cilc_reflect_virtual_at((TypeTable*)type, slot);
+    public static nint GetMethodAt(MethodTable* type, int slot) =>
+        (nint)cilc_reflect_virtual_at((TypeTable*)type, slot);
 
     public static void VerifyInterfaceIsImplemented(QCallTypeHandle type, QCallTypeHandle contract)
     {

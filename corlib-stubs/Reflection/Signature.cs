@@ -13,12 +13,17 @@ public static unsafe class SignaturePatch
     private const CallingConventions ThisBits = CallingConventions.HasThis | CallingConventions.ExplicitThis;
 
     [DllImport(Intrinsics.Runtime)] private static extern Blob cilc_reflect_member_blob(TypeEntity* owner, int token);
-    [DllImport(Intrinsics.Runtime)] private static extern TypeEntityList cilc_reflect_parameter_types(MethodEntity* method);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern TypeEntityList cilc_reflect_parameter_types(MethodEntity* method);
+
     [DllImport(Intrinsics.Runtime)] private static extern TypeEntity* cilc_reflect_result_type(MethodEntity* method);
     [DllImport(Intrinsics.Runtime)] private static extern TypeEntity* cilc_reflect_field_type(FieldEntity* field);
     [DllImport(Intrinsics.Runtime)] private static extern int cilc_reflect_parameter_count(Blob blob);
     [DllImport(Intrinsics.Runtime)] private static extern int cilc_reflect_convention_at(Blob blob, int offset);
-    [DllImport(Intrinsics.Runtime)] private static extern TypeEntity* cilc_reflect_type_at(TypeTable* owner, Blob blob, int offset);
+
+    [DllImport(Intrinsics.Runtime)]
+    private static extern TypeEntity* cilc_reflect_type_at(TypeTable* owner, Blob blob, int offset);
 
     [DllImport(Intrinsics.Runtime)]
     private static extern int cilc_reflect_parameter_offset(TypeTable* owner, Blob blob, int position);
@@ -27,10 +32,12 @@ public static unsafe class SignaturePatch
     private static extern int cilc_reflect_component_offset(TypeTable* owner, Blob blob, int offset, int position);
 
     [DllImport(Intrinsics.Runtime)]
-    private static extern TypeEntity* cilc_reflect_modifier_at(TypeTable* owner, Blob blob, int offset, bool required, int index);
+    private static extern TypeEntity* cilc_reflect_modifier_at(TypeTable* owner, Blob blob, int offset, bool required,
+        int index);
 
     [DllImport(Intrinsics.Runtime)]
-    private static extern bool cilc_reflect_signatures_are_equal(TypeTable* leftOwner, Blob left, TypeTable* rightOwner, Blob right);
+    private static extern bool cilc_reflect_signatures_are_equal(TypeTable* leftOwner, Blob left, TypeTable* rightOwner,
+        Blob right);
 
     // Of a method, a field, or else the blob of a property or literal.
     public static void Init(Signature self, void* data, int size, RuntimeFieldHandleInternal fieldHandle,
@@ -81,7 +88,8 @@ public static unsafe class SignaturePatch
         var modifiers = new Type[count];
         for (int i = 0; i < count; i++)
         {
-            modifiers[count - 1 - i] = TypeEntity.Load(cilc_reflect_modifier_at(Owner(self), BlobOf(self), offset, required, i));
+            modifiers[count - 1 - i] =
+                TypeEntity.Load(cilc_reflect_modifier_at(Owner(self), BlobOf(self), offset, required, i));
         }
         return modifiers;
     }
@@ -94,5 +102,6 @@ public static unsafe class SignaturePatch
     private static int Checked(int offset) => offset >= -1 ? offset : throw new BadImageFormatException();
 
     private static RuntimeType TypeAt(Signature signature, int position) =>
-        TypeEntity.Load(cilc_reflect_type_at(Owner(signature), BlobOf(signature), GetParameterOffset(signature, position)));
+        TypeEntity.Load(cilc_reflect_type_at(Owner(signature), BlobOf(signature),
+            GetParameterOffset(signature, position)));
 }

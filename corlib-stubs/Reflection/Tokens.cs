@@ -17,7 +17,8 @@ public static unsafe class Tokens
         public int TypeCount, MethodCount;
     }
 
-    [DllImport(Intrinsics.Runtime)] private static extern void* cilc_reflect_resolve(Scope* scope, int token, Wanted wanted);
+    [DllImport(Intrinsics.Runtime)]
+    private static extern void* cilc_reflect_resolve(Scope* scope, int token, Wanted wanted);
 
     // A TypeTable, MethodEntity or FieldEntity. The module and the arguments are CoreLib's handles.
     public static void* Resolve(nint module, int token, Wanted wanted, ReadOnlySpan<nint> typeArguments = default,

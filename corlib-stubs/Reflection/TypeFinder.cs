@@ -64,5 +64,6 @@ public static unsafe class TypeFinder
         return null;
     }
 
-    private static bool IsSpelled(string spelling, string name) => spelling.Equals(name, StringComparison.OrdinalIgnoreCase);
+    private static bool IsSpelled(string spelling, string name) =>
+        spelling.Equals(name, StringComparison.OrdinalIgnoreCase);
 }

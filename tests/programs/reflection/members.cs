@@ -68,7 +68,8 @@ public class Derived : Base<string>, ISolid
     public int CompareTo(Raw other) => 0;
     public ref readonly int Peek(in Guid id, out long[,] grid, ref List<int?> list, params object[] rest) => throw null;
     public void Defaults([Optional] object j, int a = -1, string b = null, double c = 0.5, Colour d = Colour.Green, decimal e = 1.5m,
-        char f = 'x', bool g = true, Colour? h = Colour.Red, DateTime i = default, string k = "") { }
+        char f = 'x', bool g = true, Colour? h = Colour.Red, DateTime i = default, string k = "")
+    { }
     public static explicit operator int(Derived value) => 0;
     protected class Inner<TValue> : Dictionary<TValue, Derived[]> where TValue : unmanaged, Enum { }
     private delegate ref int Finder(Span<int> items);
