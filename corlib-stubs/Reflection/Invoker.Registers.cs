@@ -1,6 +1,7 @@
 using System;
 using System.Reflection;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Cilc;
 
@@ -23,6 +24,19 @@ public sealed unsafe partial class Invoker
         private long _first;
     }
 
+    private readonly record struct Piece(byte Offset, byte Size);
+
+    [InlineArray(3)]
+    private struct Pieces
+    {
+        private Piece _first;
+    }
+
+    private record struct ReturnedPieces(long First, long Second, long Third);
+
+    [DllImport(Intrinsics.Runtime)] private static extern int cilc_call_result_pieces(void* shape, ref Piece pieces);
+
+    private Pieces _pieces;
     private Slot[] _slots = null!;
     private Slot _resultSlot;
     private MethodTable* _resultTable;
@@ -45,6 +59,45 @@ public sealed unsafe partial class Invoker
         _resultTable = &TypeTable.Of(_result)->Core;
         _slots = slots;
         return _resultSlot.Passing != Passing.Other && integers <= IntegerRegisters && floats <= FloatRegisters;
+    }
+
+    // Whether the method is like the getter of a class's DateTime or decimal.
+    public bool TryPlanStructGetter()
+    {
+        _resultTable = &TypeTable.Of(_result)->Core;
+        return HasObjectReceiver && !_result.IsNullableOfT && cilc_call_result_pieces(_shape, ref _pieces[0]) > 0;
+    }
+
+    public bool IsObjectSetter =>
+        HasObjectReceiver && _slots is [{ Passing: Passing.Object }] && _resultSlot.Passing == Passing.Nothing;
+
+    private bool HasObjectReceiver => _receiver is Receiver.Object or Receiver.Virtual;
+
+    public object? SetObject(object? target, Span<object?> arguments)
+    {
+        ((delegate*<object?, object?, void>)CodeFor(target))(target, arguments[0]);
+        return null;
+    }
+
+    // The references among the pieces are older than the box, so they need no barrier.
+    public object? GetStruct(object? target, nint* arguments)
+    {
+        ReturnedPieces result = ((delegate*<object?, ReturnedPieces>)CodeFor(target))(target);
+        object box = Objects.AllocateByType(_resultTable);
+        Store(box, _pieces[0], result.First);
+        Store(box, _pieces[1], result.Second);
+        Store(box, _pieces[2], result.Third);
+        return box;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static void Store(object box, Piece piece, long bits)
+    {
+        ref byte place = ref Unsafe.Add(ref box.GetRawData(), piece.Offset);
+        if (piece.Size == sizeof(long)) Unsafe.WriteUnaligned(ref place, bits);
+        else if (piece.Size == sizeof(int)) Unsafe.WriteUnaligned(ref place, (int)bits);
+        else if (piece.Size == sizeof(short)) Unsafe.WriteUnaligned(ref place, (short)bits);
+        else if (piece.Size == sizeof(byte)) place = (byte)bits;
     }
 
     public object? CallWithNothing(object? target, nint* arguments) => CallWithObjects(target, default);
@@ -110,7 +163,11 @@ public static unsafe class MethodInvokerCommonPatch
     public static void DetermineStrategy_ObjSpanArgs(ref MethodBase.InvokerStrategy strategy,
         ref InvokerEmitUtil.InvokeFunc_ObjSpanArgs function, MethodBase method, bool needsByRef, bool isCompatible)
     {
-        if (Plan(method, isCompatible) is { } invoker) function = method is ConstructorInfo ? invoker.ConstructWithObjects : invoker.CallWithObjects;
+        if (Plan(method, isCompatible) is { } invoker)
+        {
+            function = method is ConstructorInfo ? invoker.ConstructWithObjects
+                : invoker.IsObjectSetter ? invoker.SetObject : invoker.CallWithObjects;
+        }
         strategy |= MethodBase.InvokerStrategy.StrategyDetermined_ObjSpanArgs;
     }
 
@@ -121,9 +178,12 @@ public static unsafe class MethodInvokerCommonPatch
     public static void DetermineStrategy_RefArgs(ref MethodBase.InvokerStrategy strategy,
         ref InvokerEmitUtil.InvokeFunc_RefArgs function, MethodBase method, bool isCompatible)
     {
-        if (SignatureOf(method).Arguments.Length == 0 && Plan(method, isCompatible) is { } invoker)
+        if (SignatureOf(method).Arguments.Length == 0)
         {
-            function = method is ConstructorInfo ? invoker.ConstructWithNothing : invoker.CallWithNothing;
+            if (Plan(method, isCompatible) is { } invoker)
+                function = method is ConstructorInfo ? invoker.ConstructWithNothing : invoker.CallWithNothing;
+            else if (Invoker.Of(SignatureOf(method)) is var getter && getter.TryPlanStructGetter())
+                function = getter.GetStruct;
         }
         strategy |= MethodBase.InvokerStrategy.StrategyDetermined_RefArgs;
     }

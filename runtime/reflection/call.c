@@ -70,6 +70,16 @@ const CilcCallShape *cilc_call_shape(Method *method) {
     return call;
 }
 
+uint32_t cilc_call_result_pieces(const CilcCallShape *shape, uint8_t (*pieces)[2]) {
+    if (!shape->result->is_struct || shape->result->size > UINT8_MAX) return 0;
+    EACH (move, shape->results) {
+        if (ir_is_float(move->type)) return 0;
+        pieces[move->word][0] = (uint8_t)move->offset;
+        pieces[move->word][1] = (uint8_t)move->size;
+    }
+    return shape->results.count;
+}
+
 static uint64_t load_word(const void *value, IrType type) {
     typedef uint16_t Half __attribute__((aligned(1)));
     typedef uint32_t Single __attribute__((aligned(1)));

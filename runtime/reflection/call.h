@@ -11,3 +11,7 @@ const CilcCallShape *cilc_call_shape(Method *method);
 // Each argument is the address of a value, so a byref's is the address of that pointer. `result` has room for one, and
 // may be inside an object; it is unused for void. Exceptions pass through.
 void cilc_call(const CilcCallShape *shape, const void *code, void *const *arguments, void *result);
+
+// If the result is a small struct that comes back in integer registers alone, gives how many, and for each the offset
+// and size of its piece. Otherwise 0.
+uint32_t cilc_call_result_pieces(const CilcCallShape *shape, uint8_t (*pieces)[2]);
