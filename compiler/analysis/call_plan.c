@@ -123,7 +123,7 @@ static void guess_roots(CallPlan *plan, const CallSite *site, Receivers receiver
 
 void guess_receivers(CallPlan *plan, const CallSite *site) {
     Receivers receivers = world_receivers(site->world, site->callee);
-    if (world_is_open(site->world)) *plan = plan_open_row(receivers, site->callee);
+    if (world_is_open(site->world) && !receivers.is_complete) *plan = plan_open_row(receivers, site->callee);
     put_leaves_first(plan, site);
     if (plan->otherwise || plan->likely || plan->guard_count || site->callee->owner->assembly->is_framework) return;
     if (enters_structure(site, receivers))

@@ -12,7 +12,7 @@ static IrValue *dispatch(Expansion *expansion, IrValue *object, Method *method) 
 }
 
 bool expand_keeps_dispatch(const World *world, Method *method) {
-    return !plan_virtual_call(world, method).otherwise;
+    return world_is_open(world) || !plan_virtual_call(world, method).otherwise;
 }
 
 // `subject` is an object's header, or a delegate's function.

@@ -18,6 +18,9 @@ const Symbol *world_need_for_metadata(const World *world);
 // A program with metadata can construct any class, call any method and write any static.
 bool world_is_open(const World *world);
 
+// In an open world: whether calls and casts may take the type's constructed subtypes to be all. The loader enforces it.
+bool world_is_closed_type(const World *world, Type *type);
+
 // Whether only a root that is unlikely to be used leads to it.
 bool world_is_spare(const World *world, const Symbol *symbol);
 

@@ -1,11 +1,16 @@
 // What follows from a finished analysis.
+#include "compiler/analysis/closed_types.h"
 #include "compiler/analysis/stable_order.h"
 #include "compiler/analysis/world_state.h"
 #include "compiler/import/table_facts.h"
 #include "metadata/types/cast.h"
 
+bool world_is_closed_type(const World *world, Type *type) {
+    return map_get(&world->closed_types, MAP_KEY(type, 0));
+}
+
 static bool takes_new_classes(const World *world, Type *type) {
-    if (world->is_open) return !table_is_exact(type);
+    if (world->is_open) return !table_is_exact(type) && !world_is_closed_type(world, type);
     return world->features[FEATURE_NEW_ARRAY_TYPES] && !table_is_exact(type) &&
            (type_is_array(type) || type_is_array_interface(type) ||
             type_can_cast(known_type(world->types, KNOWN_ARRAY), type));
@@ -37,6 +42,7 @@ static void assign_cast_bits(World *world) {
 }
 
 void world_settle_facts(World *world) {
+    if (world->is_open) world->closed_types = find_closed_types(world, world->types, &world->arena);
     assign_cast_bits(world);
     EACH (list, world->receiver_lists) sort_receivers((*list)->items, (*list)->count);
 }
@@ -128,8 +134,9 @@ Bytes world_cast_bits(const World *world, Type *class) {
 Receivers world_receivers(const World *world, Method *method) {
     const VirtualCall *call = map_get(&world->calls, MAP_KEY(method, 0));
     if (!call) return (Receivers){0};
-    return (Receivers){call->receivers.items, call->receivers.count,
-                       !call->has_unlisted_receivers && !world->is_open && !takes_new_classes(world, method->owner)};
+    bool is_closed =
+        world->is_open ? world_is_closed_type(world, method->owner) : !takes_new_classes(world, method->owner);
+    return (Receivers){call->receivers.items, call->receivers.count, is_closed && !call->has_unlisted_receivers};
 }
 
 Receivers world_bound_functions(const World *world, Type *delegate, int32_t offset) {

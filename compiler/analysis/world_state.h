@@ -67,6 +67,7 @@ struct World {
 
     Roots *roots; // Only an open world has them.
     VEC(Method *) virtual_calls;
+    Map closed_types;
     const Symbol *need_for_metadata;
     bool is_open, allows_jit, reaches_spares;
 };

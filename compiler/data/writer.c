@@ -72,3 +72,8 @@ const Symbol *bytes_symbol(ImageWriter *writer, Bytes bytes) {
 uint64_t symbol_directory_key(const Symbol *symbol) {
     return map_key_of_text(symbol->name).first >> 2 | (uint64_t)1 << 62;
 }
+
+// A type's state is never listed, which leaves its key free.
+uint64_t closed_type_key(SymbolTable *symbols, Type *type) {
+    return symbol_directory_key(symbol_of_type(symbols, SYMBOL_TYPE_STATE, type));
+}

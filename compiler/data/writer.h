@@ -85,6 +85,9 @@ const Symbol *write_list(ImageWriter *writer, const Symbol *symbol, SymbolList i
 // What the loader's directory lists a symbol under. Never 0, and never a dispatch key.
 uint64_t symbol_directory_key(const Symbol *symbol);
 
+// And what it lists a type under that may gain no subtype.
+uint64_t closed_type_key(SymbolTable *symbols, Type *type);
+
 // symbol_data.c. It leaves code, externals and the results of evaluation to the caller.
 void write_symbol_data(ImageWriter *writer, const Symbol *symbol);
 

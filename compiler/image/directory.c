@@ -109,6 +109,17 @@ static void list_data(Directory *directory) {
         EACH (external, directory->builder->externals) list_symbol(directory, *external, *external);
 }
 
+static void list_closed_types(Directory *directory, Assembly *assembly) {
+    for (uint32_t i = 0; !assembly->is_framework && i < assembly_type_count(assembly); i++) {
+        Type *type = assembly_type_at(assembly, i);
+        if (!(type->flags & TYPE_SEALED) && world_is_closed_type(directory->builder->sources.world, type))
+            VEC_PUSH(directory->arena, directory->entries,
+                     (CilcDirectoryEntry){.key = closed_type_key(directory->builder->writer.symbols, type),
+                                          .address = CILC_NO_ADDRESS,
+                                          .description = CILC_NO_DESCRIPTION});
+    }
+}
+
 static void list_virtual_calls(Directory *directory) {
     MethodList methods = world_virtual_calls(directory->builder->sources.world);
     EACH (method, methods)
@@ -178,6 +189,8 @@ void write_metadata(ImageBuilder *builder) {
     list_functions(&directory);
     list_data(&directory);
     list_virtual_calls(&directory);
+    AssemblyList assemblies = type_system_assemblies(program->types);
+    EACH (assembly, assemblies) list_closed_types(&directory, *assembly);
     write_list(writer, name_part(writer, NULL, "cilc_addresses"), directory.addresses, false);
     writer->image.data.items[writer->image.data.count - 1]->is_directory = true;
 

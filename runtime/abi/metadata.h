@@ -34,7 +34,8 @@ typedef struct {
 
 enum { CILC_NO_ADDRESS = UINT32_MAX, CILC_NO_DESCRIPTION = UINT32_MAX };
 
-// A symbol, under a hash of its name; or a method that compiled code calls virtually, under its dispatch key. It is
+// A symbol, under a hash of its name; a method that compiled code calls virtually, under its dispatch key; or a type
+// that may gain no subtype. It is
 // looked for from the place `key % count` onwards, wrapping round, up to a key of 0.
 typedef struct {
     uint64_t key;

@@ -2,6 +2,7 @@
 #include "compiler/import/table_facts.h"
 #include "metadata/types/cast.h"
 #include "metadata/types/dispatch.h"
+#include "metadata/types/names.h"
 #include "runtime/abi/program.h"
 #include "runtime/reflection/loader_state.h"
 
@@ -112,12 +113,30 @@ static void give_finalizer(CilcMethodTable *table, Method *finalizer) {
     __atomic_store_n(&table->info, info, __ATOMIC_RELEASE);
 }
 
+static bool check_extensible(Type *supertype, Type *type, Failure *failure) {
+    if (supertype->assembly->is_framework || !cilc_directory_find(closed_type_key(cilc_loader_symbols(), supertype)))
+        return true;
+    return fail(failure, FAILURE_NOT_SUPPORTED,
+                "cilc cannot make objects of %s: it compiled %s as having no other subtypes, since no code of the "
+                "application refers to AssemblyLoadContext or another way to add them.",
+                type_display_name(type), type_display_name(supertype));
+}
+
+static bool check_supertypes(Type *type, Failure *failure) {
+    for (Type *parent = type_parent(type); parent; parent = type_parent(parent))
+        if (!check_extensible(parent, type, failure)) return false;
+    TypeList interfaces = type_interfaces(type);
+    EACH (interface, interfaces)
+        if (!check_extensible(*interface, type, failure)) return false;
+    return true;
+}
+
 // No object of the type exists yet, so nothing reads what is written here.
 bool cilc_prepare_objects(const CilcMethodTable *table, Failure *failure) {
     LOADER_LOCK();
     Type *type = cilc_type_of_table(table);
     if (!(table->traits & CILC_TRAIT_UNFORESEEN) || !type_can_have_objects(type)) return true;
-    if (!type_load(type, failure)) return false;
+    if (!type_load(type, failure) || !check_supertypes(type, failure)) return false;
     CilcMethodTable *unfinished = (CilcMethodTable *)table;
     give_empty_map(unfinished);
     MethodList slots = type_slots(type);

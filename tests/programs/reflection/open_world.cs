@@ -74,6 +74,12 @@ internal static class Program
         Console.WriteLine(Describe(Activator.CreateInstance(Make(typeof(Stack<>), "System.Version"))!));
         Console.WriteLine(Describe(Activator.CreateInstance(Type.GetType("System.IO." + nameof(StringReader))!, "text")!));
 
+        // Every subtype of this one is compiled, so calls to it need no guard.
+        foreach (string name in new[] { "Tap", "Valve" })
+        {
+            Console.WriteLine(Activator.CreateInstance(Type.GetType(name)!) is IPlumbing part ? part.Flow : -1);
+        }
+
         // The compiled class lists no such interface.
         Type tagged = Make(typeof(ITagged<>), "System.DateOnly");
         Console.WriteLine($"{tagged.IsInstanceOfType(new Square())} {tagged.IsInstanceOfType(new Dog())} {tagged.GetMethod("Tag")!.Invoke(new Square(), null)}");
@@ -178,6 +184,21 @@ internal sealed class Square : IShape, ITagged<DateOnly>
 internal struct Blob<T> : IShape
 {
     public readonly string Name => "blob of " + typeof(T).Name;
+}
+
+internal interface IPlumbing
+{
+    int Flow { get; }
+}
+
+internal class Tap : IPlumbing
+{
+    public virtual int Flow => 1;
+}
+
+internal sealed class Valve : Tap
+{
+    public override int Flow => 2;
 }
 
 internal abstract class Animal
