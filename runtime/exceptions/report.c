@@ -20,7 +20,7 @@ typedef struct {
     uint32_t start, period;
 } Recursion;
 
-// One method always gives the same pointer. NULL at the end.
+// NULL at the end.
 static const char *next_method(Cursor *cursor) {
     for (;;) {
         CilcSourceFrame frame;
@@ -35,13 +35,18 @@ static const char *next_method(Cursor *cursor) {
     }
 }
 
+// A method has a name in the table for each source file that its frames have, and one for those that have none.
+static bool is_same_method(const char *first, const char *second) {
+    return first == second || (first && strcmp(first, second) == 0);
+}
+
 // The one with the most frames that equal the frame a period before. Its period is 0 if there is none.
 static Recursion find_recursion(const char *const *methods, uint32_t count) {
     Recursion best = {0};
     uint32_t best_run = 0;
     for (uint32_t period = 1; period <= count / 2; period++) {
         for (uint32_t i = period, run = 0; i < count; i++) {
-            run = methods[i] == methods[i - period] ? run + 1 : 0;
+            run = is_same_method(methods[i], methods[i - period]) ? run + 1 : 0;
             if (run <= best_run || run < period || run + period < MIN_REPEATED_FRAMES) continue;
             best = (Recursion){.start = i + 1 - run - period, .period = period};
             best_run = run;
@@ -87,7 +92,7 @@ static void write_stack(Cursor cursor) {
     if (recursion.period) {
         const char *const *cycle = methods + recursion.start;
         uint64_t repeated = 0;
-        for (; method == cycle[repeated % recursion.period]; method = next_method(&cursor)) repeated++;
+        for (; is_same_method(method, cycle[repeated % recursion.period]); method = next_method(&cursor)) repeated++;
         write_recursion(cycle, recursion.period, repeated);
     }
     for (; method; method = next_method(&cursor)) write_methods(&method, 1);
