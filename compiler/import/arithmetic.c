@@ -27,9 +27,11 @@ static void check_division(Import *import, IrOp op, Operands operands) {
     check(import, ir_compare_constant(builder, IR_EQ, operands.right, 0), HELPER_THROW_DIVIDE_BY_ZERO);
     if (op != IR_DIVIDE && op != IR_REMAINDER) return;
     int64_t lowest = operands.left->type == IR_I32 ? INT32_MIN : INT64_MIN;
-    IrValue *by_minus_one = ir_compare_constant(builder, IR_EQ, operands.right, -1);
-    IrValue *of_lowest = ir_compare_constant(builder, IR_EQ, operands.left, lowest);
-    check(import, ir_binary(builder, IR_AND, by_minus_one, of_lowest), HELPER_THROW_OVERFLOW);
+    if (operands.right->op == IR_CONSTANT && operands.right->integer != -1) return;
+    // As one comparison, since LLVM would make two into a branch that is nearly always taken.
+    IrValue *differences = ir_binary(builder, IR_OR, ir_binary_constant(builder, IR_ADD, operands.right, 1),
+                                     ir_binary_constant(builder, IR_XOR, operands.left, lowest));
+    check(import, ir_compare_constant(builder, IR_EQ, differences, 0), HELPER_THROW_OVERFLOW);
 }
 
 // A pointer plus an integer stays a pointer, so that the optimiser and the collector can follow it.

@@ -257,6 +257,9 @@ static bool is_worth_unrolling(const Module *module, const FunctionNode *node) {
     enum { HEAVIEST = 150, MOST_CALLS = 4 };
     uint32_t calls = 0;
     EACH (edge, node->edges) calls += edge->target == node && edge->kind == EDGE_CALL;
+    // A virtual method calls itself only as one guess among several.
+    const Method *method = node->function->symbol->method;
+    if (!method || (method->flags & METHOD_VIRTUAL)) return false;
     return calls && calls <= MOST_CALLS && node->weight <= HEAVIEST && node->origin == ORIGIN_PROGRAM &&
            module->effort == EFFORT_SPEED && !module->graph->prefers_size;
 }
