@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "metadata/support/text.h"
 #include "runtime/fatal.h"
 
 // A list ends with a null name. Its address is the library's handle.
@@ -33,19 +34,15 @@ void *open_glibc_module(const char *path, int flags) {
     return NULL;
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 void *open_library(const char *path, int flags) {
     (void)flags;
     if (!path) return (void *)no_functions;
-    if (starts_with(path, "libicuuc.so.") || starts_with(path, "libicui18n.so.")) {
+    if (text_starts_with(path, "libicuuc.so.") || text_starts_with(path, "libicui18n.so.")) {
         if (cilc_icu_functions) return (void *)cilc_icu_functions;
         cilc_fatal("This program needs ICU for cultures, and was linked with --static but without it. Compile it with "
                    "--static-icu too, or set DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 to run it without cultures.");
     }
-    if (starts_with(path, "libssl.so.")) {
+    if (text_starts_with(path, "libssl.so.")) {
         if (cilc_openssl_functions) return (void *)cilc_openssl_functions;
         cilc_fatal("This program needs OpenSSL for cryptography, and was linked with --static but without it. Compile "
                    "it with --static-openssl too.");

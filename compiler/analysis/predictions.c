@@ -1,6 +1,7 @@
 #include "compiler/analysis/predictions.h"
 
 #include "metadata/reader/image.h"
+#include "metadata/support/text.h"
 #include "metadata/types/cast.h"
 
 enum { MAX_SERIALIZED_TYPES = 256, SMALL_CONSTRUCTOR = 4, MAX_CONVERTER_ARGUMENTS = SMALL_CONSTRUCTOR + 1 };
@@ -74,7 +75,7 @@ static void serialize_properties(Predictions *predictions, Type *type) {
     for (; type && !type->assembly->is_framework; type = type_parent(type)) {
         MethodList methods = type_methods(type);
         EACH (method, methods)
-            if (is_public_instance(*method) && strncmp((*method)->name, "get_", strlen("get_")) == 0)
+            if (is_public_instance(*method) && text_starts_with((*method)->name, "get_"))
                 serialize(predictions, method_signature(*method)->result);
     }
 }

@@ -5,6 +5,7 @@
 #include "compiler/analysis/predictions.h"
 #include "compiler/data/writer.h"
 #include "compiler/import/hardware_intrinsics.h"
+#include "metadata/support/text.h"
 #include "metadata/support/utf16.h"
 #include "metadata/types/attributes.h"
 #include "metadata/types/dispatch.h"
@@ -73,7 +74,7 @@ static void root_field(Roots *roots, Field *field) {
 static uint32_t kinds_of(Method *method) {
     if (method->name[0] == '<' || strcmp(method->name, ".cctor") == 0) return 0;
     if (strcmp(method->name, ".ctor") == 0) return MEMBERS_CONSTRUCTORS;
-    bool is_accessor = (method->flags & SPECIAL_NAME) && strncmp(method->name, "op_", strlen("op_")) != 0;
+    bool is_accessor = (method->flags & SPECIAL_NAME) && !text_starts_with(method->name, "op_");
     return MEMBERS_METHODS | (is_accessor ? MEMBERS_ACCESSORS : 0);
 }
 

@@ -6,6 +6,7 @@
 #include "compiler/analysis/world_state.h"
 #include "compiler/import/overlay.h"
 #include "compiler/import/table_facts.h"
+#include "metadata/support/text.h"
 #include "metadata/types/cast.h"
 #include "metadata/types/dispatch.h"
 
@@ -364,7 +365,7 @@ static void reach_evaluated_statics(World *world, const Symbol *symbol) {
 }
 
 static bool needs_metadata(const Symbol *symbol) {
-    return symbol->kind == SYMBOL_EXTERNAL && strncmp(symbol->name, "cilc_reflect_", strlen("cilc_reflect_")) == 0;
+    return symbol->kind == SYMBOL_EXTERNAL && text_starts_with(symbol->name, "cilc_reflect_");
 }
 
 static void visit_for_reflection(World *world, const Symbol *symbol) {

@@ -2,6 +2,7 @@
 
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/native_file.h"
+#include "metadata/support/text.h"
 #include "metadata/types/attributes.h"
 #include "metadata/types/layout.h"
 #include "metadata/types/names.h"
@@ -30,7 +31,7 @@ static const char *entry_point_name(AttributeArguments arguments, Arena *arena) 
 static bool is_symbol_name(const char *name) {
     for (const unsigned char *next = (const unsigned char *)name; *next; next++)
         if (*next <= ' ' || strchr("\"\\@\x7F", *next)) return false;
-    return *name && *name != '.' && strncmp(name, "cilc_", strlen("cilc_")) != 0;
+    return *name && *name != '.' && !text_starts_with(name, "cilc_");
 }
 
 static bool check_type(Method *method, Type *type) {

@@ -9,11 +9,8 @@
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/path.h"
 #include "compiler/driver/workspace.h"
+#include "metadata/support/text.h"
 #include "metadata/types/marshal.h"
-
-static bool has_prefix(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static bool is_shared_library(const char *path) {
     const char *name = path_file_name(path);
@@ -22,10 +19,10 @@ static bool is_shared_library(const char *path) {
 
 // The arguments are written for cc, which hands the linker what follows -Wl.
 static void add_linker_argument(Link *link, const char *argument) {
-    if (has_prefix(argument, "-Wl,")) {
+    if (text_starts_with(argument, "-Wl,")) {
         char *rest = arena_printf(link->arena, "%s", argument + strlen("-Wl,"));
         while (rest) VEC_PUSH(link->arena, link->linker_options, strsep(&rest, ","));
-    } else if (has_prefix(argument, "-l") || has_prefix(argument, "-L")) {
+    } else if (text_starts_with(argument, "-l") || text_starts_with(argument, "-L")) {
         VEC_PUSH(link->arena, link->native, argument);
     } else {
         VEC_PUSH(link->arena, link->linker_options, argument);

@@ -8,6 +8,7 @@
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/native_file.h"
 #include "compiler/driver/path.h"
+#include "metadata/support/text.h"
 
 enum { MAX_LINKS = 40 }; // As Linux has it.
 
@@ -61,8 +62,7 @@ static PathList list_folder(const Sysroot *sysroot, const char *folder, const ch
     struct dirent **entries = NULL;
     for (int i = folder ? scandir(folder, &entries, NULL, versionsort) : 0; i-- > 0; free(entries[i])) {
         const char *name = entries[i]->d_name;
-        const char *path =
-            *name != '.' && strncmp(name, start, strlen(start)) == 0 ? resolve_in(sysroot, folder, name) : NULL;
+        const char *path = *name != '.' && text_starts_with(name, start) ? resolve_in(sysroot, folder, name) : NULL;
         if (path) VEC_PUSH(sysroot->arena, paths, path);
     }
     free((void *)entries);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "metadata/support/text.h"
+
 void text_append(Text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -21,7 +23,7 @@ const char *text_string(const Text *text) {
 
 static const char *skip_byte_order_mark(const char *text) {
     static const char mark[] = "\xEF\xBB\xBF";
-    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
+    return text_starts_with(text, mark) ? text + strlen(mark) : text;
 }
 
 char *text_read_file(const char *path, Arena *arena, bool *has_zero) {
