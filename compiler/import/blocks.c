@@ -41,7 +41,10 @@ static void mark_blocks(Import *import) {
         starts[offset] = true;
         note_variable_use(import, &instruction, in_filter[offset]);
         OpcodeFlow kind = opcode_flow(instruction.opcode);
-        if (kind == FLOW_BRANCH || kind == FLOW_CONDITIONAL_BRANCH) mark_block(import, instruction.target);
+        bool has_target = kind == FLOW_BRANCH || kind == FLOW_CONDITIONAL_BRANCH;
+        if (has_target) mark_block(import, instruction.target);
+        // A bad filter makes the whole method invalid, though its blocks are another function's.
+        if (has_target && in_filter[offset]) check_edge(import, &instruction, instruction.target);
         for (uint32_t i = 0; kind == FLOW_SWITCH && i < instruction.cases.count; i++)
             mark_block(import, il_switch_target(&instruction, i));
         if (kind != FLOW_NEXT && kind != FLOW_PREFIX) mark_block(import, instruction.next);
@@ -70,6 +73,7 @@ static Visit begin_visit(Import *import, Block *block) {
     if (kind == FLOW_BRANCH || kind == FLOW_CONDITIONAL_BRANCH) VEC_PUSH(arena, visit.successors, last.target);
     for (uint32_t i = 0; kind == FLOW_SWITCH && i < last.cases.count; i++)
         VEC_PUSH(arena, visit.successors, il_switch_target(&last, i));
+    EACH (successor, visit.successors) check_edge(import, &last, *successor);
     import_spend(import, flow->body.clauses.count);
     EACH (clause, flow->body.clauses)
         if (clause->try_start == block->start) VEC_PUSH(arena, visit.successors, clause->handler_start);

@@ -161,6 +161,17 @@ static bool is_overridable(Method *method) {
     return (method->flags & METHOD_VIRTUAL) && !(method->flags & METHOD_FINAL) && !(method->owner->flags & TYPE_SEALED);
 }
 
+// Such a call goes through the slot of the method's own class, which a MethodImpl there may have given to another. An
+// intrinsic of Type gives RuntimeType's answer.
+Item call_non_virtually(Import *import, Method *method, Item *arguments) {
+    if (!is_overridable(method) || type_is_interface(method->owner)) return call_method(import, method, arguments);
+    if (!strcmp(method->owner->name, "Type") && method->owner->assembly->is_framework)
+        return call_directly(import, method, arguments);
+    Failure ignored = {.kind = FAILURE_BAD_IMAGE};
+    Method *body = method->owner->assembly->is_framework ? NULL : dispatch_resolve(method->owner, method, &ignored);
+    return call_method(import, body ? body : method, arguments);
+}
+
 // What a virtual call runs, when the object's class settles it. Otherwise NULL.
 static Method *devirtualize(Import *import, Method *method, Item object) {
     if (!type_is_interface(method->owner) && !is_overridable(method)) return method;

@@ -14,8 +14,31 @@ static bool handles(const IlClause *clause, uint32_t offset) {
     return offset >= clause->handler_start && offset < clause->handler_end;
 }
 
+static bool filters(const IlClause *clause, uint32_t offset) {
+    return clause->kind == CLAUSE_FILTER && offset >= clause->filter_start && offset < clause->handler_start;
+}
+
 static bool is_cleanup(const IlClause *clause) {
     return clause->kind == CLAUSE_FINALLY || clause->kind == CLAUSE_FAULT;
+}
+
+bool is_in_handler(Import *import, uint32_t offset) {
+    import_spend(import, import->flow->body.clauses.count);
+    EACH (clause, import->flow->body.clauses)
+        if (handles(clause, offset) || filters(clause, offset)) return true;
+    return false;
+}
+
+// I.12.4.2.8: only an exception enters a handler or a filter, and only a catch can be left for somewhere else.
+void check_edge(Import *import, const IlInstruction *source, uint32_t target) {
+    import_spend(import, import->flow->body.clauses.count);
+    EACH (clause, import->flow->body.clauses) {
+        bool from_handler = handles(clause, source->offset),
+             may_leave = source->opcode == OP_LEAVE && !is_cleanup(clause);
+        if (filters(clause, source->offset) != filters(clause, target) ||
+            (from_handler != handles(clause, target) && !(from_handler && may_leave)))
+            import_invalid(import);
+    }
 }
 
 // WrapNonExceptionThrows is the attribute's only argument, so its value is the last byte. With none, that byte is 0.

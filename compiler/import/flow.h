@@ -107,6 +107,11 @@ void forget_variables_stored_from(Import *import, uint32_t offset);
 // The innermost region around an offset. It starts the handlers that control has not yet been able to reach.
 const IrRegion *region_at(Import *import, uint32_t offset);
 void start_handlers(Import *import);
+bool is_in_handler(Import *import, uint32_t offset); // Or in a filter.
+
+// Refuses a branch, or a fall into the next block, that crosses the bounds of a handler or a filter as it may not.
+void check_edge(Import *import, const IlInstruction *source, uint32_t target);
+
 void finish_clauses(Import *import);
 void import_leave(Import *import, const IlInstruction *instruction);
 void import_endfinally(Import *import, const IlInstruction *instruction);

@@ -188,6 +188,7 @@ void throw_unsupported(Import *import, const char *format, ...) __attribute__((f
 // calls.c
 
 Item call_method(Import *import, Method *method, Item *arguments);
+Item call_non_virtually(Import *import, Method *method, Item *arguments);
 Item call_virtual(Import *import, Method *method, Item *arguments);
 Item call_constrained(Import *import, Type *type, Method *method, Item *arguments);
 Item call_code(Import *import, const Abi *abi, IrValue *code, const Item *arguments);

@@ -82,6 +82,12 @@ static void import_dup(Import *import) {
     push(import, item.kind == ITEM_MEMORY ? load_value(import, item.known.type, item.address) : item);
 }
 
+// A box is made only when it is used, but one of a ref struct fails even if it is not.
+static void import_pop(Import *import) {
+    Item item = pop(import);
+    if (item.kind == ITEM_BOX && type_is_byref_like(item.known.type)) item_settle(import, item);
+}
+
 static void import_binary(Import *import, const IlInstruction *instruction) {
     Variant variant = variants[instruction->opcode];
     Item right = pop(import), left = pop(import);
@@ -172,7 +178,7 @@ static void import_call(Import *import, const IlInstruction *instruction) {
     else if (instruction->opcode == OP_CALLVIRT)
         push(import, call_virtual(import, method, arguments));
     else
-        push(import, call_method(import, method, arguments));
+        push(import, call_non_virtually(import, method, arguments));
 }
 
 static void import_calli(Import *import, const IlInstruction *instruction) {
@@ -268,9 +274,16 @@ static void import_store_element(Import *import, const IlInstruction *instructio
     store_element(import, accessed_type(import, instruction), operands[0], operands[1], operands[2]);
 }
 
-static void import_localloc(Import *import) {
+static void import_newarr(Import *import, const IlInstruction *instruction) {
+    Type *element = type_operand(import, instruction);
+    if (type_is_known(element, KNOWN_VOID)) import_invalid(import);
+    push(import, allocate_vector(import, type_vector_of(element), pop(import)));
+}
+
+static void import_localloc(Import *import, const IlInstruction *instruction) {
     IrBuilder *builder = &import->builder;
     IrValue *size = item_as_size(import, pop(import)), *memory;
+    if (import->flow->depth || is_in_handler(import, instruction->offset)) import_invalid(import);
     // Outside loops a small constant size is an ordinary slot, which leaves the function free to inline.
     if (size->op == IR_CONSTANT && size->integer > 0 && size->integer <= 1024 && !import->flow->has_loop)
         memory = ir_slot(builder, ir_new_slot(builder, (uint32_t)size->integer, 16));
@@ -323,7 +336,7 @@ void import_instruction(Import *import, const IlInstruction *instruction) {
     case OP_LDTOKEN: import_ldtoken(import, instruction); break;
     case OP_SIZEOF: push(import, item_integer(import, IR_I32, type_size(type_operand(import, instruction)))); break;
     case OP_DUP: import_dup(import); break;
-    case OP_POP: pop(import); break;
+    case OP_POP: import_pop(import); break;
 
     case OP_ADD: case OP_SUB: case OP_MUL: case OP_DIV: case OP_DIV_UN: case OP_REM: case OP_REM_UN:
     case OP_AND: case OP_OR: case OP_XOR: case OP_SHL: case OP_SHR: case OP_SHR_UN:
@@ -381,9 +394,9 @@ void import_instruction(Import *import, const IlInstruction *instruction) {
     case OP_CPOBJ: import_cpobj(import, instruction); break;
     case OP_CPBLK: copy_block(import, pop_many(import, 3, 0)); break;
     case OP_INITBLK: fill_block(import, pop_many(import, 3, 0)); break;
-    case OP_LOCALLOC: import_localloc(import); break;
+    case OP_LOCALLOC: import_localloc(import, instruction); break;
 
-    case OP_NEWARR: push(import, allocate_vector(import, type_vector_of(type_operand(import, instruction)), pop(import))); break;
+    case OP_NEWARR: import_newarr(import, instruction); break;
     case OP_LDLEN: push(import, convert(import, ELEMENT_U, item_of(import, array_length(import, pop(import))))); break;
     case OP_LDELEM_I1: case OP_LDELEM_I2: case OP_LDELEM_I4: case OP_LDELEM_I8: case OP_LDELEM_I: case OP_LDELEM_R4:
     case OP_LDELEM_U1: case OP_LDELEM_U2: case OP_LDELEM_U4: case OP_LDELEM_R8: case OP_LDELEM_REF: case OP_LDELEM:

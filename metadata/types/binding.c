@@ -129,7 +129,7 @@ static Type *bind_type_reference(Assembly *assembly, uint32_t row, uint32_t nest
 
 static Type *named_type(Assembly *assembly, Token token, uint32_t nesting) {
     uint32_t row = token_row(token);
-    if (table_has_row(metadata_of(assembly), token) && nesting < MAX_NESTING) {
+    if (table_has_row(metadata_of(assembly), token) && nesting < MAX_ENCLOSING_TYPES) {
         if (token_table(token) == TABLE_TYPE_DEF) return type_definition_at(assembly, row);
         if (token_table(token) == TABLE_TYPE_REF)
             return LAZY(assembly->system, assembly->state->references[row],

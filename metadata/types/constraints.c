@@ -38,6 +38,10 @@ static uint32_t special_constraints(Type *variable) {
     return row_flags(metadata_of(variable->assembly), variable->token);
 }
 
+bool variable_allows_byref_like(Type *variable) {
+    return special_constraints(variable) & ALLOWS_BYREF_LIKE;
+}
+
 static bool converts(Type *from, Type *to, uint32_t chain) {
     if (from->kind != TYPE_VARIABLE) return type_can_cast(from, to);
     if (from == to || type_is_known(to, KNOWN_OBJECT)) return true;
@@ -108,5 +112,32 @@ bool variable_accepts(Type *variable, Type *argument, TypeList type_arguments, T
     GenericContext context = {type_arguments, method_arguments};
     for (uint32_t i = 0; i < variable_constraint_count(variable); i++)
         if (!meets(argument, type_substitute(variable_constraint(variable, i), context))) return false;
+    return true;
+}
+
+void fail_for_constraint(Failure *failure, Type *definition, uint32_t position, Type *argument) {
+    fail(failure, FAILURE_TYPE_LOAD,
+         "GenericArguments[%u], '%s', on '%s' violates the constraint of type parameter '%s'.", position,
+         type_display_name(argument), type_display_name(definition), definition->arguments.items[position]->name);
+}
+
+static bool has_constraint(Type *variable, GenericContext context, Type *constraint) {
+    if (type_is_known(constraint, KNOWN_OBJECT)) return true;
+    if (type_is_known(constraint, KNOWN_VALUE_TYPE) && special_constraints(variable) & NEEDS_VALUE) return true;
+    for (uint32_t i = 0; i < variable_constraint_count(variable); i++)
+        if (type_substitute(variable_constraint(variable, i), context) == constraint) return true;
+    return false;
+}
+
+// II.9.9
+bool method_keeps_constraints(Method *override, Method *declaration, Type *declarer) {
+    GenericContext context = {declarer->arguments, override->arguments};
+    for (uint32_t i = 0; i < override->arguments.count; i++) {
+        Type *own = override->arguments.items[i], *declared = declaration->definition->arguments.items[i];
+        if (special_constraints(own) & ~qualities_of(declared) & (NEEDS_REFERENCE | NEEDS_VALUE | NEEDS_CONSTRUCTOR))
+            return false;
+        for (uint32_t j = 0; j < variable_constraint_count(own); j++)
+            if (!has_constraint(declared, context, variable_constraint(own, j))) return false;
+    }
     return true;
 }

@@ -12,6 +12,9 @@ Type *variable_constraint(Type *variable, uint32_t index);
 // Whether the argument meets the constraints, with those arguments in place of the declarer's variables.
 bool variable_accepts(Type *variable, Type *argument, TypeList type_arguments, TypeList method_arguments);
 
+// Says that the argument at that position is not accepted.
+void fail_for_constraint(Failure *failure, Type *definition, uint32_t position, Type *argument);
+
 // As type_can_cast, except that a variable converts to whatever its constraints do.
 bool type_converts_by_constraints(Type *from, Type *to);
 

@@ -89,7 +89,8 @@ uint32_t enclosing_row_of(const Metadata *metadata, uint32_t row) {
 }
 
 static bool reaches_top_level(const Metadata *metadata, uint32_t row) {
-    for (int nesting = 0; nesting < MAX_NESTING && row <= table_row_count(metadata, TABLE_TYPE_DEF); nesting++) {
+    for (int nesting = 0; nesting < MAX_ENCLOSING_TYPES && row <= table_row_count(metadata, TABLE_TYPE_DEF);
+         nesting++) {
         row = enclosing_row_of(metadata, row);
         if (!row) return true;
     }

@@ -20,6 +20,7 @@ typedef struct {
 
 // Bounds on what an image can make us recurse through. No real program comes near them.
 enum { MAX_NESTING = 256, MAX_HIERARCHY_DEPTH = 1024, MAX_TYPE_DEPTH = 4096, MAX_INTERFACES = 4096, MAX_RANK = 32 };
+enum { MAX_ENCLOSING_TYPES = 1024 };
 
 struct TypeSystem {
     pthread_mutex_t lock;
@@ -74,7 +75,8 @@ typedef struct {
 typedef struct {
     uint32_t size, alignment;
     uint32_t inline_array_length;
-    uint32_t nesting; // Of structs within it.
+    uint32_t nesting;      // Of structs within it.
+    uint64_t object_count; // References that overlap count twice.
     bool has_objects, has_byrefs, is_opaque;
     const uint32_t *offsets; // By position among all the type's fields.
     const Problem *problem;
@@ -183,6 +185,12 @@ static inline bool type_list_contains(TypeList list, const Type *type) {
 // problem.c
 const Problem *problem_new(TypeSystem *system, FailureKind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+// constraints.c
+bool variable_allows_byref_like(Type *variable);
+
+// Whether an override asks no more of its type arguments than `declaration`, a method of `declarer`, does.
+bool method_keeps_constraints(Method *override, Method *declaration, Type *declarer);
 
 // variance.c
 const Problem *definition_check_variance(Type *definition);

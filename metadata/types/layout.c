@@ -8,7 +8,7 @@
 enum { WORD = 8, MAX_PACKING = 128, MAX_FIELD_OFFSET = (1 << 27) - 8, MAX_LAYOUT_DEPTH = 1024 };
 
 // Our own limits: the places of references are listed one by one, and explicit fields are compared pair by pair.
-enum { MAX_SIZE_WITH_OBJECTS = 4 << 20, MAX_OVERLAP_STEPS = 1 << 22 };
+enum { MAX_OBJECT_COUNT = 1 << 19, MAX_OVERLAP_STEPS = 1 << 22 };
 
 // The types that the ABI aligns further than their fields ask. CoreCLR widens Vector<T> to the processor's vectors.
 static const struct {
@@ -65,6 +65,7 @@ static Layout room_for(Type *type) {
     uint32_t size = primitive_size(type_element_type(type_underlying(type)));
     return (Layout){.size = size,
                     .alignment = size,
+                    .object_count = type_is_reference(type),
                     .has_objects = type_is_reference(type),
                     .has_byrefs = type->kind == TYPE_BYREF};
 }
@@ -94,6 +95,7 @@ static const Problem *add_field(Builder *builder, uint32_t position, Field *defi
     if (field.room.nesting == MAX_TYPE_DEPTH)
         return problem_loading(owner, " because its fields are nested too deeply.");
     builder->layout.nesting = (uint32_t)larger(builder->layout.nesting, field.room.nesting + 1);
+    builder->layout.object_count += field.room.object_count;
     builder->layout.has_objects |= field.room.has_objects;
     builder->layout.has_byrefs |= field.room.has_byrefs;
     VEC_PUSH(&builder->scratch, builder->fields, field);
@@ -302,6 +304,7 @@ static const Problem *repeat_inline_array(Builder *builder) {
     builder->layout.inline_array_length = (uint32_t)length;
     uint64_t element_size = builder->end;
     builder->end *= (uint32_t)length;
+    builder->layout.object_count *= (uint32_t)length;
 
     // CoreCLR aligns an automatic struct by its size, unless its fields ask for something else.
     uint32_t by_size = builder->end < WORD ? (uint32_t)builder->end : WORD;
@@ -329,6 +332,7 @@ static const Problem *start_from_parent(Builder *builder) {
     if (!parent) return NULL;
     const Layout *inherited = type_layout(parent);
     builder->start = builder->end = inherited->size;
+    builder->layout.object_count = inherited->object_count;
     builder->layout.has_objects = inherited->has_objects;
     return inherited->problem;
 }
@@ -340,8 +344,10 @@ static const Problem *check_size(const Builder *builder) {
         return problem_new(type->system, FAILURE_TYPE_LOAD,
                            "Size of field of type '%s' from assembly '%s' is too large.", type_definition_name(type),
                            assembly_display_name(type->assembly));
-    if (builder->layout.has_objects && builder->end > MAX_SIZE_WITH_OBJECTS)
-        return problem_loading(type, " because cilc limits a type that holds references to 4 MiB.");
+    EACH (field, builder->fields)
+        if (field->offset > MAX_FIELD_OFFSET) return problem_loading(type, " because the format is invalid.");
+    if (builder->layout.object_count > MAX_OBJECT_COUNT)
+        return problem_loading(type, " because cilc limits a type to 524,288 references.");
     return NULL;
 }
 

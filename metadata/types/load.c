@@ -3,10 +3,11 @@
 // A type loads when it passes its own checks and so does everything that it depends on. An instantiation depends on its
 // definition and its arguments; a definition on the supertypes and struct fields that it spells out. Supertypes are
 // never instantiated here, so the set is finite even for `class A<T> : B<A<A<T>>>`.
+#include "metadata/types/constraints.h"
 #include "metadata/types/names.h"
 #include "metadata/types/virtuals.h"
 
-enum { MAX_ARRAY_ELEMENT_SIZE = 0xFFFF };
+enum { MAX_ARRAY_ELEMENT_SIZE = 0xFFFF, MAX_ARITY = 0xFFFF };
 
 typedef struct {
     Arena scratch;
@@ -51,8 +52,18 @@ static const Problem *check_layout_kind(Type *definition, Type *parent) {
     return kind && has_automatic_parent ? problem_loading(definition, " because the format is invalid.") : NULL;
 }
 
+static bool has_too_many_variables(Type *definition) {
+    if (table_row_count(metadata_of(definition->assembly), TABLE_GENERIC_PARAM) <= MAX_ARITY) return false;
+    MethodList methods = type_methods(definition);
+    EACH (method, methods)
+        if ((*method)->arguments.count > MAX_ARITY) return true;
+    return definition->arguments.count > MAX_ARITY;
+}
+
 static const Problem *check_definition(Loader *loader, Type *definition) {
     if (definition_is_unfinished(definition)) return problem_loading(definition, ".");
+    if (has_too_many_variables(definition))
+        return problem_loading(definition, " because it has too many generic arguments.");
     const Supertypes *supertypes = definition_supertypes(definition);
     if (supertypes->problem || definition->assembly->is_framework) return supertypes->problem;
     if (definition_is_expansive(definition))
@@ -74,9 +85,40 @@ static const Problem *check_definition(Loader *loader, Type *definition) {
                                          : problem;
 }
 
+// Compilers check constraints, and reflection checks them all. This one keeps byrefs off the heap.
+static const Problem *check_byref_like_arguments(Type *type) {
+    for (uint32_t i = 0; i < type->arguments.count; i++) {
+        Type *argument = type->arguments.items[i], *variable = type->definition->arguments.items[i];
+        if (!type_is_byref_like(argument) || variable_allows_byref_like(variable)) continue;
+        Failure failure = {0};
+        fail_for_constraint(&failure, type->definition, i, argument);
+        return problem_new(type->system, failure.kind, "%s", failure.message);
+    }
+    return NULL;
+}
+
+// II.12.2.1: arguments may not make two of the interfaces that a type declares the same.
+static bool has_overlapping_interfaces(Loader *loader, Type *type) {
+    TypeList declared = definition_supertypes(type->definition)->interfaces;
+    Map spellings = {0};
+    EACH (interface, declared) {
+        MapKey key = MAP_KEY(type_within(*interface, type), 0);
+        Type *earlier = map_get(&spellings, key);
+        if (earlier && earlier != *interface) return true;
+        map_put(&loader->scratch, &spellings, key, *interface);
+    }
+    return false;
+}
+
 static const Problem *check_instantiation(Loader *loader, Type *type) {
     require(loader, type->definition);
     require_all(loader, type->arguments);
+    const Problem *problem = check_byref_like_arguments(type);
+    if (problem) return problem;
+    if (!type->is_open && !type->assembly->is_framework && has_overlapping_interfaces(loader, type))
+        return problem_new(type->system, FAILURE_TYPE_LOAD,
+                           "The type '%s' in assembly '%s' has a contracting interface set for some instantiations",
+                           type_definition_name(type), assembly_display_name(type->assembly));
     bool is_trusted = type->assembly->is_framework && !type_is_value_type(type);
     return type->is_open || is_trusted ? NULL : type_layout(type)->problem;
 }

@@ -131,7 +131,8 @@ static Method *method_from_reference(Assembly *assembly, Token token, GenericCon
     if (method) return method_on_ancestor(reference.owner, method);
 
     const Signature *signature = signature_read_unbound(assembly, reference.signature);
-    *problem = signature_defect(signature);
+    bool is_bad_array = type_is_array(reference.owner) && !type_load(reference.owner, &(Failure){0});
+    *problem = is_bad_array ? reference.owner->state->load_problem : signature_defect(signature);
     if (!*problem)
         *problem = problem_new(assembly->system, FAILURE_MISSING_METHOD, "Method not found: '%s'.",
                                method_reference_name(reference.owner, reference.name, signature));

@@ -174,6 +174,7 @@ Type *type_from_token(Assembly *assembly, Token token, GenericContext context) {
     LOCK(assembly->system);
     Parser parser =
         new_parser(assembly, table_blob(metadata_of(assembly), COLUMN_TYPE_SPEC_SIGNATURE, token_row(token)), context);
+    accept(&parser.blob, ELEMENT_PINNED); // It means nothing here, and .NET lets it pass.
     return read_type(&parser);
 }
 

@@ -1,4 +1,5 @@
 // Checks that variant parameters appear only where their variance allows (ECMA-335 II.9.7).
+#include "metadata/types/constraints.h"
 #include "metadata/types/internal.h"
 
 // `position` is the variance that a parameter may have here. One without variance may be anywhere.
@@ -17,6 +18,13 @@ static bool is_valid_at(Type *definition, Type *type, int position) {
                                                                            : VARIANCE_CONTRAVARIANT;
         if (!is_valid_at(definition, type->arguments.items[i], inner)) return false;
     }
+    return true;
+}
+
+static bool has_valid_constraints(Type *definition, Method *method) {
+    EACH (variable, method->arguments)
+        for (uint32_t i = 0; i < variable_constraint_count(*variable); i++)
+            if (!is_valid_at(definition, variable_constraint(*variable, i), VARIANCE_CONTRAVARIANT)) return false;
     return true;
 }
 
@@ -46,6 +54,8 @@ const Problem *definition_check_variance(Type *definition) {
         EACH (parameter, signature->parameters)
             if (!is_valid_at(definition, *parameter, VARIANCE_CONTRAVARIANT))
                 return misuse(definition, "the signature for an argument", *method);
+        if (!has_valid_constraints(definition, *method))
+            return misuse(definition, "a type parameter constraint", *method);
     }
     return NULL;
 }

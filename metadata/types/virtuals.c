@@ -18,6 +18,16 @@ static const Problem *overrides_final(Type *definition) {
     return bad_override(definition, "Declaration referenced in a method implementation cannot be a final method.");
 }
 
+static const Problem *check_constraints(Method *body, Method *declaration, Type *declarer, const char *manner) {
+    Type *definition = body->owner;
+    if (definition->assembly->is_framework || method_keeps_constraints(body, declaration, declarer)) return NULL;
+    return problem_new(definition->system, FAILURE_TYPE_LOAD,
+                       "Method '%s' on type '%s' from assembly '%s' tried to %s method with weaker type parameter "
+                       "constraints.",
+                       body->name, type_definition_name(definition), assembly_display_name(definition->assembly),
+                       manner);
+}
+
 // A class's override may narrow the result type.
 static bool has_covariant_result(Method *body, Method *declaration) {
     if (type_is_interface(declaration->owner)) return false;
@@ -47,7 +57,9 @@ static const Problem *check_override(Type *definition, Method *body, Method *dec
         (definition->assembly->is_framework ||
          keys_equal(method_shape(body, definition).types, method_shape(declaration->definition, declarer).types) ||
          has_covariant_result(body, declaration)))
-        return NULL;
+        return check_constraints(body, declaration, declarer,
+                                 type_is_interface(declarer) ? "explicitly implement an interface"
+                                                             : "explicitly implement a parent");
     return bad_override(definition, "Signature of the body and declaration in a method implementation do not match.");
 }
 
@@ -58,9 +70,11 @@ static const Problem *read_override(Type *definition, uint32_t row, Override *ov
     override->body = method_from_token(assembly, table_token(metadata_of(assembly), COLUMN_METHOD_IMPL_BODY, row),
                                        context, &problem);
     if (!override->body) return problem;
-    override->declaration = method_from_token(
-        assembly, table_token(metadata_of(assembly), COLUMN_METHOD_IMPL_DECLARATION, row), context, &problem);
-    return override->declaration ? check_override(definition, override->body, override->declaration) : problem;
+    Token declared = table_token(metadata_of(assembly), COLUMN_METHOD_IMPL_DECLARATION, row);
+    override->declaration = method_from_token(assembly, declared, context, &problem);
+    if (override->declaration) return check_override(definition, override->body, override->declaration);
+    bool is_own = type_from_token(assembly, method_token_owner(metadata_of(assembly), declared), context) == definition;
+    return is_own ? problem_loading(definition, ".") : problem;
 }
 
 static const Overrides *read_overrides(Type *definition) {
@@ -143,6 +157,8 @@ static void place_by_name(VirtualTable *table, Method *method) {
     } else if (inherited && is_closed(table, inherited->state->virtual_index, definition)) {
         note(&table->problem, overrides_final(definition));
     } else if (inherited) {
+        note(&table->problem, check_constraints(method, inherited, type_ancestor(definition, inherited->owner),
+                                                "implicitly override a"));
         method->state->virtual_index = inherited->state->virtual_index;
         table->items[method->state->virtual_index].implementation = method;
         return;
@@ -166,6 +182,30 @@ static void place_override(VirtualTable *table, const VirtualTable *inherited, c
     if (!preserves_base_overrides(override->body) && !preserves_base_overrides(replaced)) return;
     for (uint32_t i = 0; i < inherited->count; i++)
         if (table->items[i].implementation == replaced) table->items[i].implementation = override->body;
+}
+
+// One class may give an entry only one body, and may not replace a body that it gives to another.
+static const Problem *check_conflicts(Type *definition, const Overrides *overrides) {
+    Arena scratch = {0};
+    Map bodies = {0}; // By entry, and by themselves.
+    Method *conflict = NULL;
+    EACH (override, *overrides) map_add(&scratch, &bodies, MAP_KEY(override->body, 1));
+    EACH (override, *overrides) {
+        Method *declaration = override->declaration->definition;
+        if (type_is_interface(declaration->owner) || declaration == override->body) continue;
+        MapKey entry = MAP_KEY(declaration->state->virtual_index, 0);
+        Method *earlier = map_get(&bodies, entry);
+        if (earlier && earlier != override->body) conflict = override->body;
+        if (map_get(&bodies, MAP_KEY(declaration, 1))) conflict = declaration;
+        map_put(&scratch, &bodies, entry, override->body);
+    }
+    arena_release(&scratch);
+    return conflict
+               ? problem_new(
+                     definition->system, FAILURE_TYPE_LOAD,
+                     "Method '%s' on type '%s' from assembly '%s' is overriding a method that has been overridden.",
+                     conflict->name, type_definition_name(definition), assembly_display_name(definition->assembly))
+               : NULL;
 }
 
 // II.10.3.4: what overrides the body of a MethodImpl also overrides its declaration.
@@ -214,6 +254,7 @@ static const VirtualTable *build_virtuals(Type *definition) {
         const Overrides *overrides = definition_overrides(definition);
         EACH (override, *overrides)
             if (!type_is_interface(override->declaration->owner)) place_override(&table, &inherited, override);
+        note(&table.problem, check_conflicts(definition, overrides));
     }
     follow_overrides(&table);
     return KEEP(definition->system, table);

@@ -38,7 +38,7 @@ test_too_many_clauses() {
 
 test_struct_with_too_many_references() {
     local struct='extends [mscorlib]System.ValueType'
-    expect_thrown "holds references to 4 MiB" "sizeof S24 pop" ".class sealed S0 $struct { .field object a }
+    expect_thrown "to 524,288 references" "sizeof S24 pop" ".class sealed S0 $struct { .field object a }
         $(repeat 24 ".class sealed S@ $struct { .field valuetype S~ a .field valuetype S~ b }")"
 }
 

@@ -75,9 +75,7 @@ TableRef cilc_reflect_instantiate_type(TableRef table, const TableRef *tables, u
     for (uint32_t i = 0; i < count; i++) {
         Type *variable = definition->arguments.items[i];
         if (variable_accepts(variable, arguments.items[i], arguments, (TypeList){0})) continue;
-        fail(cilc_reflect_new_failure(), FAILURE_TYPE_LOAD,
-             "GenericArguments[%u], '%s', on '%s' violates the constraint of type parameter '%s'.", i,
-             type_display_name(arguments.items[i]), type_display_name(definition), variable->name);
+        fail_for_constraint(cilc_reflect_new_failure(), definition, i, arguments.items[i]);
         return NULL;
     }
     return cilc_reflect_load_type(type_instantiate(definition, arguments));
