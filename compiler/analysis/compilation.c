@@ -6,6 +6,7 @@
 
 #include "compiler/analysis/expand.h"
 #include "compiler/analysis/peel.h"
+#include "compiler/analysis/switches.h"
 #include "compiler/image/build_image.h"
 #include "compiler/import/hardware_intrinsics.h"
 #include "compiler/import/overlay.h"
@@ -25,32 +26,6 @@ struct Compilation {
     Instrumenter instrumenter;
     ProgramImage image;
 };
-
-// What is off unless runtimeconfig.json turns it on. Each drags in reflection, run-time code generation or tracing.
-static const char *const switches_off_by_default[] = {
-    "System.Diagnostics.Debugger.IsSupported",
-    "System.Diagnostics.Metrics.Meter.IsSupported",
-    "System.Diagnostics.Tracing.EventSource.IsSupported",
-    "System.Linq.Enumerable.IsSizeOptimized",
-    "System.Net.Http.EnableActivityPropagation",
-    "System.Reflection.Metadata.MetadataUpdater.IsSupported",
-    "System.Resources.ResourceManager.AllowCustomResourceTypes",
-    "System.Runtime.InteropServices.EnableConsumingManagedCodeFromNativeHosting",
-    "System.Runtime.Serialization.EnableUnsafeBinaryFormatterSerialization",
-    "System.StartupHookProvider.IsSupported",
-    "System.Text.Encoding.EnableUnsafeUTF7Encoding",
-};
-
-static Settings with_defaults(Arena *arena, SettingList given) {
-    SettingList all = {0};
-    EACH (setting, given) VEC_PUSH(arena, all, *setting);
-    for (size_t i = 0; i < COUNT_OF(switches_off_by_default); i++) {
-        bool is_given = false;
-        EACH (setting, given) is_given |= strcmp(setting->key, switches_off_by_default[i]) == 0;
-        if (!is_given) VEC_PUSH(arena, all, (CilcSetting){switches_off_by_default[i], "false"});
-    }
-    return (Settings){all.items, all.count};
-}
 
 static void dump_function(const Compilation *compilation, const IrFunction *function) {
     const char *reason;
@@ -112,12 +87,14 @@ static MethodList root_observed_methods(Compilation *compilation) {
 
 static bool analyze(Compilation *compilation, bool has_metadata, Failure *failure) {
     const CompilationOptions *options = &compilation->options;
+    Settings given = {options->settings.items, options->settings.count};
     ImporterOptions program = {.types = options->types,
                                .symbols = compilation->symbols,
                                .overlay = options->overlay,
                                .entry_point = options->entry_point,
                                .exports = options->exports,
-                               .settings = with_defaults(&compilation->arena, options->settings),
+                               .settings =
+                                   switches_with_defaults(options->types, given, has_metadata, &compilation->arena),
                                .has_metadata = has_metadata,
                                .direct_pinvokes = options->direct_pinvokes,
                                .observed = has_metadata ? root_observed_methods(compilation) : (MethodList){0},

@@ -2,6 +2,7 @@ using System;
 using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
+using System.Threading;
 
 namespace Cilc;
 
@@ -32,6 +33,7 @@ public static unsafe class Exceptions
     public static void Throw(object? exception)
     {
         Exception thrown = AsException(exception);
+        if (Tracing.IsOn) Interlocked.Increment(ref Tracing.ExceptionCount);
         if (!Traces.AwaitsMore(thrown._stackTrace))
         {
             thrown._stackTrace = null;

@@ -40,6 +40,9 @@ public static unsafe class Collector
     public static extern nint cilc_handle_create(GCHandleType kind, object target, object dependent);
 
     [DllImport(Intrinsics.Runtime)]
+    public static extern nint cilc_handle_create_counted(object target, ulong* count);
+
+    [DllImport(Intrinsics.Runtime)]
     public static extern void cilc_handle_free(nint handle);
 
     [DllImport(Intrinsics.Runtime)]

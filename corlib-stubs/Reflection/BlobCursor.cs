@@ -37,10 +37,8 @@ public unsafe struct BlobCursor(nint start, nint end)
         return new(Take(size), size);
     }
 
-    public string? ReadString()
-    {
-        if (Left == 0 || *(byte*)Next != NullString) return Encoding.UTF8.GetString(ReadCounted().Span);
-        Next++;
-        return null;
-    }
+    // Passes over a null string, if that comes next.
+    public bool TakeNull() => Left > 0 && *(byte*)Next == NullString && Take(1) != null;
+
+    public string? ReadString() => TakeNull() ? null : Encoding.UTF8.GetString(ReadCounted().Span);
 }

@@ -7,6 +7,8 @@ namespace Cilc.Patches;
 [Patch(typeof(Exception))]
 public static class ExceptionPatch
 {
+    public static uint GetExceptionCount() => Tracing.ExceptionCount;
+
     // No exception is preallocated.
     public static bool IsImmutableAgileException(Exception e) => false;
 

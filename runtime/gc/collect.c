@@ -77,6 +77,7 @@ static void trace_weak_state(bool major) {
     if (cilc_queue_dead_finalizables(major)) cilc_trace_dependent_handles(major);
     cilc_update_weak_handles(HANDLE_WEAK_TRACKING, major);
     cilc_update_weak_handles(HANDLE_DEPENDENT, major);
+    cilc_update_weak_handles(HANDLE_COUNTED, major);
     cilc_clean_handles();
     cilc_sweep_sync_entries(major);
 }

@@ -56,6 +56,10 @@ Handle *cilc_handle_create(HandleKind kind, CilcObject *target, CilcObject *depe
     return handle;
 }
 
+Handle *cilc_handle_create_counted(CilcObject *target, const uint64_t *count) {
+    return cilc_handle_create(HANDLE_COUNTED, target, (CilcObject *)count);
+}
+
 void cilc_handle_free(Handle *handle) {
     cilc_lock(&cilc_heap_lock);
     add_to_free_list(handle, segment_of(handle)->kind);
@@ -102,8 +106,13 @@ static void trace_target(Handle *handle) {
     cilc_trace_slot(&handle->target);
 }
 
+static void trace_if_counted(Handle *handle) {
+    if (handle->target && __atomic_load_n(handle->count, __ATOMIC_ACQUIRE) != 0) trace_target(handle);
+}
+
 void cilc_trace_strong_handles(bool major) {
     visit_handles(HANDLE_STRONG, major, trace_target);
+    visit_handles(HANDLE_COUNTED, major, trace_if_counted);
 }
 
 static void note_undecided(Handle *handle) {
@@ -133,7 +142,7 @@ void cilc_trace_dependent_handles(bool major) {
     undecided.count = 0;
 }
 
-// A free handle's link is not in the heap, so it stays.
+// A count, or a free handle's link, is not in the heap, so it stays.
 static void update_weak(Handle *handle) {
     handle->target = cilc_survivor(handle->target);
     if (!handle->target && heap_contains(handle->dependent)) handle->dependent = NULL;

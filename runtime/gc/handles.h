@@ -11,6 +11,7 @@ typedef enum {
     HANDLE_STRONG,
     HANDLE_PINNED,
     HANDLE_DEPENDENT,
+    HANDLE_COUNTED, // Strong while its count is not zero, and otherwise like HANDLE_WEAK_TRACKING.
     HANDLE_KIND_COUNT
 } HandleKind;
 
@@ -18,11 +19,13 @@ typedef struct Handle {
     CilcObject *target;
     union {
         CilcObject *dependent; // Alive for as long as the target is.
+        const uint64_t *count; // Any thread may change it at any time.
         struct Handle *next_free;
     };
 } Handle;
 
 Handle *cilc_handle_create(HandleKind kind, CilcObject *target, CilcObject *dependent);
+Handle *cilc_handle_create_counted(CilcObject *target, const uint64_t *count);
 void cilc_handle_free(Handle *handle);
 
 // The slot is either member of a handle.

@@ -55,14 +55,14 @@ public unsafe struct PinnedString
         *native = managed is null ? null : Unsafe.AsPointer(ref managed.GetRawStringData());
 }
 
-// BSTR. An odd last byte is dropped.
+// BSTR.
 public unsafe struct BasicString : IConverter<string?>
 {
     public static void ToNative(ref string? managed, byte* native, int length, ref Site site) =>
-        *(nint*)native = Marshal.StringToBSTR(managed);
+        *(nint*)native = BSTRMarshaler.ConvertToNative(managed, 0);
 
     public static void ToManaged(ref string? managed, byte* native, int length, ref Site site) =>
-        managed = *(nint*)native == 0 ? null : Marshal.PtrToStringBSTR(*(nint*)native);
+        managed = BSTRMarshaler.ConvertToManaged(*(nint*)native);
 
     public static void Free(byte* native, int length, ref Site site) => Marshal.FreeBSTR(*(nint*)native);
 }

@@ -1,3 +1,4 @@
+using System;
 using System.Reflection;
 
 namespace Cilc.Patches;
@@ -6,4 +7,6 @@ namespace Cilc.Patches;
 public static unsafe class AssemblyPatch
 {
     public static RuntimeAssembly GetEntryAssemblyInternal() => Assemblies.AssemblyFor(Assemblies.At(0));
+
+    public static uint GetAssemblyCount() => (uint)AppDomain.CurrentDomain.GetAssemblies().Length;
 }

@@ -81,10 +81,12 @@ static const char *name_of(Census *census, Method *method) {
                         is_qcall(method, &pinvoke) ? pinvoke.entry_point : method->name);
 }
 
-static bool is_excused(const char *name) {
+// Marks the patterns that match.
+static bool is_excused(const char *name, bool *is_used) {
+    bool matches = false;
     for (size_t i = 0; i < COUNT_OF(excused); i++)
-        if (fnmatch(excused[i], name, 0) == 0) return true;
-    return false;
+        if (fnmatch(excused[i], name, 0) == 0) matches = is_used[i] = true;
+    return matches;
 }
 
 START_TEST(every_entry_point_is_implemented_unreachable_or_excused) {
@@ -98,14 +100,17 @@ START_TEST(every_entry_point_is_implemented_unreachable_or_excused) {
 
     ck_assert_uint_eq(census.entry_points.count, ENTRY_POINT_COUNT);
     uint32_t missing = 0;
+    bool is_used[COUNT_OF(excused)] = {0};
     EACH (method, census.entry_points) {
         const char *name = name_of(&census, *method);
-        if (!map_get(&census.reached, MAP_KEY(*method, 0)) || is_implemented(&census, *method) || is_excused(name))
+        if (!map_get(&census.reached, MAP_KEY(*method, 0)) || is_implemented(&census, *method) ||
+            is_excused(name, is_used))
             continue;
         fprintf(stderr, "not accounted for: %s\n", name);
         missing++;
     }
     ck_assert_uint_eq(missing, 0);
+    for (size_t i = 0; i < COUNT_OF(excused); i++) ck_assert_msg(is_used[i], "'%s' excuses nothing", excused[i]);
     fixture_close(&census.fixture);
 }
 END_TEST
