@@ -78,8 +78,8 @@ static uint32_t kinds_of(Method *method) {
     return MEMBERS_METHODS | (is_accessor ? MEMBERS_ACCESSORS : 0);
 }
 
-static bool is_own(const Roots *roots, Type *type) {
-    return map_get(&roots->own, MAP_KEY(type->assembly->manifest, 0));
+bool roots_is_own(const Roots *roots, const Type *type) {
+    return type->assembly && map_get(&roots->own, MAP_KEY(type->assembly->manifest, 0));
 }
 
 static void root_delegate(Roots *roots, Type *type) {
@@ -131,7 +131,7 @@ static bool is_generated(Type *type) {
 
 static void root_application_type(Roots *roots, Type *type) {
     if (type->kind != TYPE_NAMED || type->assembly->is_framework || is_generated(type)) return;
-    if (is_own(roots, type))
+    if (roots_is_own(roots, type))
         root_members(roots, type, MEMBERS_ALL);
     else
         root_spare(roots, type, MEMBERS_ALL);

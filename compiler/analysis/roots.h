@@ -43,6 +43,8 @@ typedef struct Roots Roots;
 // Reaches the roots that depend on nothing else.
 Roots *roots_create(const RootsClient *client);
 
+bool roots_is_own(const Roots *roots, const Type *type);
+
 // For each symbol that is reached, with the function or data that first led to it.
 void roots_note(Roots *roots, const Symbol *symbol, const Symbol *cause);
 

@@ -72,9 +72,27 @@ static bool within_generic_virtual_budget(World *world, const Symbol *target) {
     return ++*count <= MAX_NESTED_GENERIC_VIRTUALS;
 }
 
+static bool leaves_to_jit(World *world, const VirtualCall *call, const Symbol *target) {
+    return world->is_open && world->allows_jit && target->kind != SYMBOL_FAILED_DISPATCH && !world_reaches(world, target) &&
+           deferral_takes(&world->deferral, call->method, target->method);
+}
+
+// A dispatch map that lacks a method sends the call to the loader by itself. A slot needs a thunk for that.
+static void defer_entry(World *world, Type *holder, VirtualCall *call) {
+    call->has_unlisted_receivers = true;
+    if (method_slot(call->method) == NO_SLOT) return;
+    const Symbol *thunk = symbol_intern(world->symbols, (Symbol){.kind = SYMBOL_VIRTUAL_THUNK, .method = call->method, .index = THUNK_ASKS_LOADER});
+    VEC_PUSH(&world->arena, use_of(world, holder)->entries, (VirtualEntry){call->method, thunk});
+    reach_from(world, thunk, call->caller, "calls virtually");
+}
+
 // The entry goes to `holder`, which is the class itself unless that only stands for vectors made at run time.
 static void add_entry(World *world, Type *holder, Type *class, VirtualCall *call) {
     const Symbol *target = import_dispatch_target(world->importer, class, call->method);
+    if (leaves_to_jit(world, call, target)) {
+        defer_entry(world, holder, call);
+        return;
+    }
     if (call->method->arguments.count && !within_generic_virtual_budget(world, target)) {
         call->has_unlisted_receivers = true; // With no entry, the call goes to the JIT, or throws.
         if (world->allows_jit && !world->is_open) world->need_for_metadata = call->caller;
@@ -440,6 +458,7 @@ static void open_world(World *world, const ImporterOptions *options, const RootO
     if (world->allows_jit) reach(world, import_helper(world->importer, HELPER_DEFERRED_CODE), "enters the JIT");
     world->roots = roots_create(&(RootsClient){&world->arena, world->importer, options, roots, world,
                                                reach_for_reflection, construct_for_reflection});
+    world->deferral = deferral_begin(&world->arena, world->roots, options->observed);
 }
 
 // Breadth first, so that the budgets are spent on the shallowest instantiations.

@@ -1,6 +1,7 @@
 // world_state.h: what world.c finds out, and world_facts.c answers from.
 #pragma once
 #include "compiler/analysis/assumptions.h"
+#include "compiler/analysis/deferral.h"
 #include "compiler/analysis/world.h"
 #include "metadata/support/map.h"
 
@@ -66,6 +67,7 @@ struct World {
     const Symbol *current;
 
     Roots *roots; // Only an open world has them.
+    Deferral deferral;
     VEC(Method *) virtual_calls;
     Map closed_types;
     const Symbol *need_for_metadata;

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "compiler/import/import.h"
+#include "compiler/import/table_facts.h"
 #include "compiler/ir/simplify.h"
 #include "metadata/types/attributes.h"
 #include "metadata/types/dispatch.h"
@@ -220,6 +221,16 @@ static void build_virtual_thunk(Import *import) {
     return_item(import, call_virtual(import, import->symbol->method, arguments));
 }
 
+static void build_late_thunk(Import *import) {
+    IrBuilder *builder = &import->builder;
+    Item *arguments = own_arguments(import);
+    IrValue *key = ir_constant(builder, IR_I64, (int64_t)table_dispatch_key(import->symbol->method));
+    IrValue *table = ir_load_table(builder, arguments[0].value);
+    IrValue *code = call_runtime(import, "cilc_resolve_dispatch", IR_PTR, 0, IR_LIST(table, key));
+    import->prefixes.is_tail = true;
+    return_item(import, call_code(import, import->abi, code, arguments));
+}
+
 static void build_deferred(Import *import, Method *method) {
     IrBuilder *builder = &import->builder;
     builder->function->flags |= IR_FUNCTION_DEFERRED | IR_FUNCTION_HIDDEN;
@@ -268,7 +279,7 @@ static void build(Import *import) {
     case SYMBOL_FILTER:
     case SYMBOL_SYNCHRONIZED: import_il(import); break;
     case SYMBOL_UNBOXING_THUNK: build_unboxing_thunk(import); break;
-    case SYMBOL_VIRTUAL_THUNK: build_virtual_thunk(import); break;
+    case SYMBOL_VIRTUAL_THUNK: (symbol->index == THUNK_ASKS_LOADER ? build_late_thunk : build_virtual_thunk)(import); break;
     case SYMBOL_NATIVE_ENTRY: build_native_entry(import); break;
     case SYMBOL_NATIVE_CALL: build_native_call(import); break;
     case SYMBOL_NATIVE_THUNK: build_native_thunk(import); break;

@@ -133,15 +133,20 @@ static bool expand_has_jit(IntrinsicCall *call) {
     return give_integer(call, importer_has_jit(&call->import->importer->options));
 }
 
-// These two libraries would trade the code that is compiled ahead of time for the JIT's, which is not optimised.
+// The two libraries would trade code that is compiled ahead of time for the JIT's, which is not optimised. The
+// interpreter of expressions would have a class for each of thousands of signatures.
+static bool is_better_without_dynamic_code(const Type *asker) {
+    return strcmp(asker->assembly->name, "System.Text.Json") == 0 ||
+           strcmp(asker->assembly->name, "System.Text.RegularExpressions") == 0 ||
+           (asker->assembly->is_framework && strcmp(asker->name, "CallInstruction") == 0);
+}
+
 static bool expand_dynamic_code(IntrinsicCall *call) {
     Importer *importer = call->import->importer;
     Method *caller = call->import->symbol->method;
-    const char *asker = caller ? caller->owner->assembly->name : "";
     bool is_allowed = true;
     import_setting(importer, "System.Runtime.CompilerServices.RuntimeFeature.IsDynamicCodeSupported", &is_allowed);
-    return give_integer(call, is_allowed && importer->options.allows_jit && strcmp(asker, "System.Text.Json") != 0 &&
-                                  strcmp(asker, "System.Text.RegularExpressions") != 0);
+    return give_integer(call, is_allowed && importer->options.allows_jit && !(caller && is_better_without_dynamic_code(caller->owner)));
 }
 
 #define HELPERS "System.Runtime.CompilerServices.RuntimeHelpers"

@@ -59,7 +59,7 @@ static const char *plain_name(Arena *arena, const Symbol *symbol) {
     case SYMBOL_FILTER: return arena_printf(arena, "filter%" PRIu32 ":%s", symbol->index, method);
     case SYMBOL_SYNCHRONIZED: return arena_printf(arena, "locked:%s", method);
     case SYMBOL_UNBOXING_THUNK: return arena_printf(arena, "unbox:%s", method);
-    case SYMBOL_VIRTUAL_THUNK: return arena_printf(arena, "virtual:%s", method);
+    case SYMBOL_VIRTUAL_THUNK: return arena_printf(arena, "%s:%s", symbol->index ? "late" : "virtual", method);
     case SYMBOL_NATIVE_ENTRY: return arena_printf(arena, "entry:%s", method);
     case SYMBOL_NATIVE_CALL:
         return arena_printf(arena, "native%" PRIu32 ":%s", symbol->index, signature_name(arena, symbol->signature));

@@ -36,6 +36,9 @@ typedef enum {
 
 enum { BODY_FOR_NULL_THIS = 1 };
 
+// The index of a SYMBOL_VIRTUAL_THUNK that fills a slot whose code was left to the JIT.
+enum { THUNK_ASKS_LOADER = 1 };
+
 typedef struct Symbol {
     SymbolKind kind;
     uint32_t id;      // Dense, in the order of creation.

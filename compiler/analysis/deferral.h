@@ -1,0 +1,20 @@
+// deferral.h: which targets of virtual calls a program with the JIT leaves to it.
+//
+// Every constructed class meets every called method of its supertypes, so with generics fully specialised most of a
+// large program's code would be combinations that never run. A wrong guess costs speed only, and a profile undoes it.
+#pragma once
+#include "compiler/analysis/roots.h"
+#include "metadata/support/map.h"
+
+typedef struct {
+    Arena *arena;
+    const Roots *roots;
+    Map observed; // The set of methods that a profile saw run.
+    Map counts;   // Of instantiations that were kept, by definition.
+    Map foreign_types; // A set: those known to mention none of the program's own.
+} Deferral;
+
+Deferral deferral_begin(Arena *arena, const Roots *roots, MethodList observed);
+
+// `target` is what `called` runs on some class. Nothing has reached it yet.
+bool deferral_takes(Deferral *deferral, Method *called, Method *target);
