@@ -9,8 +9,8 @@
 typedef struct {
     Arena *arena;
     const Roots *roots;
-    Map observed; // The set of methods that a profile saw run.
-    Map counts;   // Of instantiations that were kept, by definition.
+    Map observed;      // The set of methods that a profile saw run.
+    Map counts;        // Of instantiations that were kept, by definition.
     Map foreign_types; // A set: those known to mention none of the program's own.
 } Deferral;
 

@@ -73,15 +73,16 @@ static bool within_generic_virtual_budget(World *world, const Symbol *target) {
 }
 
 static bool leaves_to_jit(World *world, const VirtualCall *call, const Symbol *target) {
-    return world->is_open && world->allows_jit && target->kind != SYMBOL_FAILED_DISPATCH && !world_reaches(world, target) &&
-           deferral_takes(&world->deferral, call->method, target->method);
+    return world->is_open && world->allows_jit && target->kind != SYMBOL_FAILED_DISPATCH &&
+           !world_reaches(world, target) && deferral_takes(&world->deferral, call->method, target->method);
 }
 
 // A dispatch map that lacks a method sends the call to the loader by itself. A slot needs a thunk for that.
 static void defer_entry(World *world, Type *holder, VirtualCall *call) {
     call->has_unlisted_receivers = true;
     if (method_slot(call->method) == NO_SLOT) return;
-    const Symbol *thunk = symbol_intern(world->symbols, (Symbol){.kind = SYMBOL_VIRTUAL_THUNK, .method = call->method, .index = THUNK_ASKS_LOADER});
+    const Symbol *thunk = symbol_intern(
+        world->symbols, (Symbol){.kind = SYMBOL_VIRTUAL_THUNK, .method = call->method, .index = THUNK_ASKS_LOADER});
     VEC_PUSH(&world->arena, use_of(world, holder)->entries, (VirtualEntry){call->method, thunk});
     reach_from(world, thunk, call->caller, "calls virtually");
 }

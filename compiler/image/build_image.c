@@ -77,7 +77,7 @@ static void finish_program(ImageBuilder *builder, Data data) {
     program->composite_type_count = writer->composite_types.count;
     program->assembly_count = writer->assemblies.count;
     program->setting_count = options->settings.count;
-    program->cpu_level = options->cpu_level;
+    program->cpu_level = writer->image.cpu_level = options->cpu_level;
     SymbolList assemblies = {0};
     EACH (written, writer->assemblies) VEC_PUSH(writer->arena, assemblies, written->symbol);
     put_address(data, offsetof(CilcProgram, composite_types),

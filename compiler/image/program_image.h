@@ -39,7 +39,8 @@ typedef struct {
     VEC(IrFunction *) functions;
     VEC(DataObject *) data; // Includes cilc_program, the only symbol that the runtime needs by name.
     uint32_t symbol_count;  // Above every Symbol.id.
-    Bytes metadata;         // cilc_metadata, or nothing. With it, the method tables are writable.
-    bool has_debug_info;    // Its DWARF is for debuggers too.
+    uint32_t cpu_level;
+    Bytes metadata;      // cilc_metadata, or nothing. With it, the method tables are writable.
+    bool has_debug_info; // Its DWARF is for debuggers too.
     bool is_library;
 } ProgramImage;

@@ -279,7 +279,9 @@ static void build(Import *import) {
     case SYMBOL_FILTER:
     case SYMBOL_SYNCHRONIZED: import_il(import); break;
     case SYMBOL_UNBOXING_THUNK: build_unboxing_thunk(import); break;
-    case SYMBOL_VIRTUAL_THUNK: (symbol->index == THUNK_ASKS_LOADER ? build_late_thunk : build_virtual_thunk)(import); break;
+    case SYMBOL_VIRTUAL_THUNK:
+        (symbol->index == THUNK_ASKS_LOADER ? build_late_thunk : build_virtual_thunk)(import);
+        break;
     case SYMBOL_NATIVE_ENTRY: build_native_entry(import); break;
     case SYMBOL_NATIVE_CALL: build_native_call(import); break;
     case SYMBOL_NATIVE_THUNK: build_native_thunk(import); break;

@@ -302,6 +302,19 @@ static IrValue **send_arguments(NativeStub *stub) {
     return values;
 }
 
+// Such a stub can be inlined. That is not worth its size for the framework's calls, which mostly reach the kernel.
+static bool call_can_change_mode(const NativeStub *stub) {
+    enum { INTEGER_REGISTERS = 6, FLOAT_REGISTERS = 8 };
+    const Import *import = stub->import;
+    const IrSignature *signature = stub->abi.signature;
+    uint32_t floats = 0;
+    for (uint32_t i = 0; i < signature->parameter_count; i++) floats += ir_is_float(signature->parameters[i]);
+    return !import->importer->options.is_at_run_time && import->context &&
+           !import->context->owner->assembly->is_framework && !(stub->request.flags & PINVOKE_SET_LAST_ERROR) &&
+           signature->result_count <= 1 && floats <= FLOAT_REGISTERS &&
+           signature->parameter_count - floats <= INTEGER_REGISTERS;
+}
+
 // Gives the result if it came in registers.
 static IrValue *make_call(NativeStub *stub, IrValue *code, IrValue *const *values) {
     Import *import = stub->import;
@@ -310,11 +323,12 @@ static IrValue *make_call(NativeStub *stub, IrValue *code, IrValue *const *value
     for (uint32_t i = 0; i < signature->parameter_count; i++) signature->is_variadic |= ir_is_float(values[i]->type);
     bool sets_error = stub->request.flags & PINVOKE_SET_LAST_ERROR, is_direct = !stub_converts(stub);
     if (sets_error) call_helper(import, HELPER_CLEAR_NATIVE_ERROR, NULL);
-    bool changes_mode = !stub->request.suppresses_transition;
+    bool is_one_step = !stub->request.suppresses_transition && call_can_change_mode(stub);
+    bool changes_mode = !stub->request.suppresses_transition && !is_one_step;
     if (changes_mode && is_direct) enter_native_mode(import);
     IrValue *call = changes_mode && !is_direct ? call_in_native_mode(import, signature, code, values)
                                                : ir_call(&import->builder, signature, code, values);
-    call->flags = IR_NO_UNWIND;
+    call->flags = IR_NO_UNWIND | (is_one_step ? IR_NATIVE_STATE : 0);
     IrValue *result = stub->abi.has_result_pointer ? NULL : result_from_native(import, &stub->abi, call);
     if (changes_mode && is_direct) leave_native_mode(import);
     if (sets_error) call_helper(import, HELPER_SAVE_NATIVE_ERROR, NULL);

@@ -146,7 +146,8 @@ static bool expand_dynamic_code(IntrinsicCall *call) {
     Method *caller = call->import->symbol->method;
     bool is_allowed = true;
     import_setting(importer, "System.Runtime.CompilerServices.RuntimeFeature.IsDynamicCodeSupported", &is_allowed);
-    return give_integer(call, is_allowed && importer->options.allows_jit && !(caller && is_better_without_dynamic_code(caller->owner)));
+    return give_integer(call, is_allowed && importer->options.allows_jit &&
+                                  !(caller && is_better_without_dynamic_code(caller->owner)));
 }
 
 #define HELPERS "System.Runtime.CompilerServices.RuntimeHelpers"

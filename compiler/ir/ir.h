@@ -80,6 +80,8 @@ enum {
     IR_ENUM_CODE = 1 << 12,      // A load of the element type from some enum's method table.
     IR_CHECKED_TARGET = 1 << 13, // A virtual target that throws at once if the class has no implementation.
     IR_LOWER_BOUND = 1 << 14,    // A load of a lower bound from an array of two or more dimensions.
+    IR_NATIVE_STATE =
+        1 << 15, // A call that runs in native state. It passes and returns only registers. Never in the JIT.
 };
 
 enum { IR_MAX_RESULTS = 3 };

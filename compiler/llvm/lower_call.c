@@ -106,6 +106,7 @@ static void return_from_tail_call(Lowering *lowering, LLVMValueRef call, LLVMTyp
 
 LLVMValueRef lower_call(Lowering *lowering, const IrValue *value) {
     CallSite site = site_of_operands(lowering, value, 0, value->signature);
+    if (value->flags & IR_NATIVE_STATE) return lower_native_call(lowering, value, site.callee, site.arguments);
     LLVMValueRef call = emit_call(lowering, site);
     if ((value->flags & IR_TAIL) && LLVMIsACallInst(call)) return_from_tail_call(lowering, call, site.type);
     return call;

@@ -115,6 +115,9 @@ LLVMValueRef lower_result(Lowering *lowering, const IrValue *value);
 LLVMValueRef lower_check(Lowering *lowering, const IrValue *value);
 LLVMValueRef lower_return(Lowering *lowering, const IrValue *value);
 
+// lower_native.c: a call with IR_NATIVE_STATE.
+LLVMValueRef lower_native_call(Lowering *lowering, const IrValue *value, LLVMValueRef callee, LLVMValueRef *arguments);
+
 // lower_regions.c
 LLVMBasicBlockRef lower_landing_pad(Lowering *lowering, const IrRegion *region);
 LLVMValueRef lower_caught(Lowering *lowering);

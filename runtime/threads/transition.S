@@ -1,4 +1,4 @@
-// transition.S: the move from managed to native state, which must see the caller's registers untouched.
+// transition.S: the moves between managed and native state that must see the caller's registers untouched.
 #include "runtime/threads/mutator.h"
 
     .text
@@ -20,5 +20,25 @@ cilc_enter_native:
     ret
     .cfi_endproc
     .size cilc_enter_native, . - cilc_enter_native
+
+// The slow path of a call that optimised code makes in one block (compiler/llvm/lower_native.c).
+    .globl cilc_sit_out_with_result
+    .hidden cilc_sit_out_with_result
+    .type cilc_sit_out_with_result, @function
+cilc_sit_out_with_result:
+    .cfi_startproc
+    leaq 8(%rsp), %rdi
+    subq $24, %rsp
+    .cfi_adjust_cfa_offset 24
+    movq %rax, (%rsp)
+    movq %xmm0, 8(%rsp)
+    call cilc_sit_out_collections
+    movq (%rsp), %rax
+    movq 8(%rsp), %xmm0
+    addq $24, %rsp
+    .cfi_adjust_cfa_offset -24
+    ret
+    .cfi_endproc
+    .size cilc_sit_out_with_result, . - cilc_sit_out_with_result
 
     .section .note.GNU-stack, "", @progbits
