@@ -53,13 +53,14 @@ void check_virtual_target(Expansion *expansion, const IrValue *target) {
     }
 }
 
-static void call_and_keep_results(Expansion *expansion, const IrValue *call, IrValue *code, IrBlock *after) {
+static IrValue *call_and_keep_results(Expansion *expansion, const IrValue *call, IrValue *code, IrBlock *after) {
     IrBuilder *builder = &expansion->builder;
     IrValue *copy = ir_call(builder, call->signature, code, call->operands + 1), *results[IR_MAX_RESULTS];
     for (uint32_t i = 0; i < call->signature->result_count; i++) results[i] = ir_result(builder, copy, i);
     for (uint32_t i = 0; i < call->signature->result_count; i++)
         ir_store_slot(builder, expansion->result_slots[call->id][i], results[i]);
     ir_jump(builder, after);
+    return copy;
 }
 
 // A call that almost never runs gets its own copies of large structs, or it would keep the others in memory too.
@@ -78,7 +79,7 @@ static void call_unforeseen(Expansion *expansion, const IrValue *call, Method *m
         }
         argument += is_by_pointer ? 1 : (*shape)->count;
     }
-    call_and_keep_results(expansion, &changed, code, after);
+    call_and_keep_results(expansion, &changed, code, after)->flags |= IR_COLD;
 }
 
 static CallPlan plan_for(const Expander *expander, const Symbol *caller, const IrValue *target) {

@@ -83,6 +83,11 @@ void replace_instruction(LLVMValueRef instruction, LLVMValueRef value) {
     LLVMInstructionEraseFromParent(instruction);
 }
 
+bool can_copy(LLVMValueRef instruction) {
+    return !LLVMIsAAllocaInst(instruction) && !LLVMIsAInvokeInst(instruction) && !LLVMIsALandingPadInst(instruction) &&
+           !calls_intrinsic(instruction, "experimental.noalias.scope.decl");
+}
+
 void insert_copy(Module *module, LLVMValueRef copy) {
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(copy);
     LLVMInsertIntoBuilder(module->builder, copy);

@@ -44,6 +44,8 @@ bool is_outside_heap(LLVMValueRef root);
 // Gives the instruction's uses to the value, and deletes it.
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef value);
 
+bool can_copy(LLVMValueRef instruction);
+
 // Inserts a clone at the builder's position, with the location that it has.
 void insert_copy(Module *module, LLVMValueRef copy);
 

@@ -10,6 +10,11 @@ void restore_square_roots(Module *module);
 // Turns the small objects that never leave the function into stack slots. True when there were any.
 bool move_objects_to_stack(Module *module, LLVMValueRef function);
 
+// Runs a loop that seldom calls as a copy that never does. The second needs a function in which no value crosses
+// blocks.
+bool wants_side_exits(Module *module, LLVMValueRef function);
+void add_side_exits(Module *module, LLVMValueRef function);
+
 // Peels the first iteration of each innermost loop that repeats checks and loads. True when there were any.
 bool peel_invariant_checks(Module *module, LLVMValueRef function);
 

@@ -30,6 +30,7 @@ static void mix_tools(MapKey *key, const Module *module) {
     mix_message(key, LLVMGetTargetMachineCPU(module->machine));
     mix_message(key, LLVMGetTargetMachineFeatureString(module->machine));
     mix_number(key, module->effort);
+    mix_number(key, module->partition->gets_side_exits);
     mix_number(key, module->graph->has_header_symbols);
 }
 

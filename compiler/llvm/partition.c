@@ -191,6 +191,8 @@ static void drop_unused_bodies(Planner *planner) {
         partition->weight = drop_unused(planner, partition, &partition->functions) +
                             drop_unused(planner, partition, &partition->copies);
         show_tables(planner, partition);
+        partition->gets_side_exits =
+            partition->sees_all_tables && planner->graph->image->metadata.size && !planner->graph->prefers_size;
         if (partition->functions.count) planner->plan.partitions.items[count++] = *partition;
     }
     planner->plan.partitions.count = count;

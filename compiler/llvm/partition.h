@@ -19,6 +19,7 @@ typedef struct {
     // The method tables whose contents the optimiser may read.
     bool sees_all_tables;
     Map seen_tables;
+    bool gets_side_exits; // They pay only in an open world, and where the program spends its time.
 } Partition;
 
 typedef struct {

@@ -18,11 +18,6 @@ typedef struct {
     Map copies;  // Of instructions and blocks.
 } Peeler;
 
-static bool can_copy(LLVMValueRef instruction) {
-    return !LLVMIsAAllocaInst(instruction) && !LLVMIsAInvokeInst(instruction) && !LLVMIsALandingPadInst(instruction) &&
-           !calls_intrinsic(instruction, "experimental.noalias.scope.decl");
-}
-
 static bool list_instructions(Peeler *peeler) {
     EACH (block, peeler->loop.blocks) {
         if (loop_repeats_within(&peeler->loop, *block)) return false;

@@ -25,6 +25,9 @@ static const char loop_passes[] =
     "switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>,vector-combine,loop-unroll<O2>,sroa<preserve-"
     "cfg>," COMBINE ",loop-mssa(licm),loop-sink,instsimplify,div-rem-pairs,"
     "simplifycfg<switch-range-to-icmp;switch-to-arithmetic>),globaldce,constmerge,rel-lookup-table-converter";
+static const char side_exit_passes[] =
+    "sroa,simplifycfg,early-cse<memssa>," COMBINE ",gvn,jump-threading,simplifycfg,"
+    "loop-mssa(licm,loop-rotate,licm,simple-loop-unswitch<trivial>),loop-simplify,lcssa";
 static const char peeled_passes[] =
     "early-cse<memssa>,gvn,correlated-propagation,simplifycfg," COMBINE ",constraint-elimination,"
     "loop-mssa(licm,loop-rotate,simple-loop-unswitch<trivial>),loop(loop-idiom,indvars,loop-deletion)," COMBINE
@@ -57,6 +60,18 @@ static bool run_own_pass(Module *module, bool (*pass)(Module *, LLVMValueRef), c
     return true;
 }
 
+static bool move_cold_calls_out_of_loops(Module *module) {
+    if (!module->partition->gets_side_exits) return true;
+    ValueList functions = definitions_of(module);
+    EACH (function, functions) {
+        if (!wants_side_exits(module, *function)) continue;
+        if (!run_passes(module, *function, "reg2mem")) return false;
+        add_side_exits(module, *function);
+        if (!run_passes(module, *function, side_exit_passes)) return false;
+    }
+    return true;
+}
+
 // Pairing integers seldom pays: it lengthens chains, and vectors have no conditional move.
 static bool computes_with_floats(Module *module, LLVMValueRef function) {
     (void)module;
@@ -78,7 +93,7 @@ static bool optimize(Module *module) {
                run_passes(module, NULL, size_passes);
     if (!run_passes(module, NULL, simplifying_passes)) return false;
     restore_square_roots(module);
-    return run_own_pass(module, peel_invariant_checks, peeled_passes) &&
+    return move_cold_calls_out_of_loops(module) && run_own_pass(module, peel_invariant_checks, peeled_passes) &&
            run_own_pass(module, run_loops_in_lockstep, lockstep_passes) && run_passes(module, NULL, loop_passes) &&
            run_own_pass(module, move_objects_to_stack, stack_object_passes) &&
            run_own_pass(module, computes_with_floats, pairing_passes);
