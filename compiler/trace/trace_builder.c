@@ -43,12 +43,13 @@ uint32_t trace_frame(TraceBuilder *builder, const IrFunction *function, uint32_t
     Method *method = function->symbol->method;
     bool has_line = method && (function->flags & IR_FUNCTION_EXACT_LINES) && il_offset != TRACE_UNKNOWN_OFFSET;
     SourceLine source = has_line ? method_source_line(method, il_offset) : (SourceLine){0};
-    TraceFrame frame = {.method = method_index(builder, function, source.file), .caller = caller, .line = source.line};
+    TraceFrame frame = {method_index(builder, function, source.file), caller, source.line, source.column};
     // What has no name and no token cannot change a trace, so its inlined copies need no records.
     if (caller != CILC_NO_FRAME && !builder->methods.items[frame.method].token) return caller;
     uint32_t fresh = builder->frames.count + 1;
     uint32_t index =
-        intern(builder, &builder->known_frames, MAP_KEY((uint64_t)frame.method << 32 | frame.line, caller), fresh);
+        intern(builder, &builder->known_frames,
+               MAP_KEY((uint64_t)frame.method << 32 | frame.line, (uint64_t)frame.column << 32 | caller), fresh);
     if (index == fresh) VEC_PUSH(builder->arena, builder->frames, frame);
     return index;
 }

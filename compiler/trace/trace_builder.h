@@ -10,7 +10,7 @@ typedef struct {
 } TraceRange;
 
 typedef struct {
-    uint32_t method, caller, line;
+    uint32_t method, caller, line, column;
 } TraceFrame;
 
 // A zeroed TraceBuilder with an arena is empty.

@@ -118,6 +118,7 @@ static void put_frame(Packer *packer, TraceFrame frame) {
     put_cell(packer, CILC_FRAME_METHOD, frame.method);
     put_cell(packer, CILC_FRAME_CALLER, frame.caller);
     put_cell(packer, CILC_FRAME_LINE, frame.line);
+    put_cell(packer, CILC_FRAME_COLUMN, frame.column);
 }
 
 // Gives its width.

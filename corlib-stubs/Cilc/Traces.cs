@@ -9,7 +9,9 @@ namespace Cilc;
 public unsafe struct SourceFrame
 {
     public byte* Method, Signature, Assembly, File;
-    public uint Line, Flags, Token, Caller;
+    public uint Line;
+    public ushort Column, Flags;
+    public uint Token, Caller;
     public MethodEntity* Loaded;
 
     [DllImport(Intrinsics.Runtime)]

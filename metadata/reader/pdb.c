@@ -81,14 +81,14 @@ bool pdb_open(Metadata *pdb, const Image *image, const char *image_path, Arena *
     return open_beside(pdb, image, image_path, arena) || open_embedded(pdb, image, arena);
 }
 
-// Reads the source span of a record, in which the line is relative to that of the last visible point. False if hidden.
-static bool read_span(BlobReader *reader, bool is_first, uint32_t *line) {
+// Reads the source span of a record, whose start is relative to that of the last visible point. False if hidden.
+static bool read_span(BlobReader *reader, bool is_first, SequencePoint *point) {
     uint32_t line_count = blob_compressed(reader);
     uint32_t columns = blob_compressed(reader); // It may be signed, but matters only when it is not.
     if (!line_count && !columns) return false;
-    *line += is_first ? blob_compressed(reader) : (uint32_t)blob_compressed_signed(reader);
-    blob_compressed(reader); // The column.
-    if (*line > MAX_LINE) blob_fail(reader);
+    point->line += is_first ? blob_compressed(reader) : (uint32_t)blob_compressed_signed(reader);
+    point->column += is_first ? blob_compressed(reader) : (uint32_t)blob_compressed_signed(reader);
+    if (point->line > MAX_LINE) blob_fail(reader);
     return true;
 }
 
@@ -106,7 +106,7 @@ SequencePoints pdb_sequence_points(const Metadata *pdb, Token method, Arena *are
             point.document = blob_compressed(&reader);
         else if (__builtin_add_overflow(point.il_offset, distance, &point.il_offset))
             blob_fail(&reader);
-        else if (read_span(&reader, !points.count, &point.line))
+        else if (read_span(&reader, !points.count, &point))
             VEC_PUSH(arena, points, point);
     }
     return reader.failed ? (SequencePoints){0} : (SequencePoints){points.items, points.count};

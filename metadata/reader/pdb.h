@@ -12,7 +12,7 @@ enum { PDB_MAX_EMBEDDED_SIZE = 256 << 20, PDB_MAX_DOCUMENT_NAME = 4096 };
 typedef struct {
     uint32_t il_offset;
     uint32_t document; // A row of the Document table.
-    uint32_t line;
+    uint32_t line, column;
 } SequencePoint;
 
 typedef struct {

@@ -22,7 +22,7 @@ typedef struct {
     GenericContext context;
     bool type_placeholders, method_placeholders;
     uint32_t nesting;
-    uint32_t types_read; // Gives each modifier a position.
+    uint64_t position; // A digest of the path to the next type, which is the same whatever a variable stands for.
     MapKey modifiers;
     bool suppresses_gc_transition;
 } Parser;
@@ -47,7 +47,7 @@ static bool at_modifier(const BlobReader *blob) {
 }
 
 static void note_modifier(Parser *parser, uint64_t what) {
-    parser->modifiers = key_extend(key_extend(parser->modifiers, parser->types_read), what);
+    parser->modifiers = key_extend(key_extend(parser->modifiers, parser->position), what);
 }
 
 // Modifiers are known by name, so that their assemblies need not be loaded.
@@ -161,10 +161,12 @@ static Type *read_unmodified_type(Parser *parser) {
 static Type *read_type(Parser *parser) {
     if (parser->nesting == MAX_NESTING) return malformed(parser);
     read_modifiers(parser);
-    parser->types_read++;
+    uint64_t position = parser->position;
+    parser->position = key_extend(MAP_KEY(position, 0), 0).first;
     parser->nesting++;
     Type *type = read_unmodified_type(parser);
     parser->nesting--;
+    parser->position = position + 1;
     return parser->blob.failed ? malformed(parser) : type;
 }
 

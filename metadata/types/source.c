@@ -52,7 +52,7 @@ SourceLine method_source_line(Method *method, uint32_t il_offset) {
     struct Sources *sources = sources_of(method);
     const SequencePoint *point = sources ? sequence_point_at(points_of(sources, method), il_offset) : NULL;
     const char *file = point ? document_name(method->owner->system, sources, point->document) : "";
-    return *file ? (SourceLine){file, point->line} : (SourceLine){0};
+    return *file ? (SourceLine){file, point->line, (uint16_t)point->column} : (SourceLine){0};
 }
 
 SequencePoints method_sequence_points(Method *method) {

@@ -3,10 +3,11 @@
 #include "metadata/reader/pdb.h"
 #include "metadata/types/member.h"
 
-// Both are 0 when unknown. Within a program, one document always has the same `file` pointer.
+// All are 0 when unknown. Within a program, one document always has the same `file` pointer.
 typedef struct {
     const char *file;
     uint32_t line;
+    uint16_t column;
 } SourceLine;
 
 bool method_has_source(Method *method);

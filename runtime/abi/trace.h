@@ -21,6 +21,7 @@ typedef enum {
     CILC_FRAME_METHOD,
     CILC_FRAME_CALLER, // The frame that this one is inlined in, or CILC_NO_FRAME.
     CILC_FRAME_LINE,   // 0 when unknown.
+    CILC_FRAME_COLUMN,
 
     // A method with statements in several files has a record for each.
     CILC_METHOD_SPELLING, // An offset in the spellings. 0 for what .NET would have no frame for, such as a thunk.

@@ -98,7 +98,8 @@ bool cilc_describe_frame(uint32_t frame, CilcSourceFrame *description) {
         .assembly = word_at(cell(CILC_METHOD_ASSEMBLY, method)),
         .file = word_at(cell(CILC_METHOD_FILE, method)),
         .line = cell(CILC_FRAME_LINE, frame),
-        .flags = cell(CILC_METHOD_FLAGS, method) & ~CILC_TRACE_HAS_SIGNATURE,
+        .column = (uint16_t)cell(CILC_FRAME_COLUMN, frame),
+        .flags = (uint16_t)cell(CILC_METHOD_FLAGS, method) & ~CILC_TRACE_HAS_SIGNATURE,
         .token = row ? METHOD_DEF_TOKENS | row : 0,
         .caller = cell(CILC_FRAME_CALLER, frame),
     };

@@ -8,9 +8,11 @@
 typedef struct {
     const char *method, *signature, *assembly, *file;
     uint32_t line;
-    uint32_t flags, token; // The method's.
-    uint32_t caller;       // The frame that this one is inlined in.
-    const void *loaded;    // The loader's Method, in code that was made at run time. Names need not be unique there.
+    uint16_t column;
+    uint16_t flags; // The method's, like the token.
+    uint32_t token;
+    uint32_t caller;    // The frame that this one is inlined in.
+    const void *loaded; // The loader's Method, in code that was made at run time. Names need not be unique there.
 } CilcSourceFrame;
 
 // Stores the return addresses of the caller and its callers, as many as fit, and tells how many there are.

@@ -53,7 +53,8 @@ static bool describe_frame(uint32_t frame, CilcSourceFrame *description) {
                                      .assembly = method->assembly,
                                      .file = source.file,
                                      .line = source.line,
-                                     .flags = method->flags,
+                                     .column = source.column,
+                                     .flags = (uint16_t)method->flags,
                                      .token = method->token,
                                      .loaded = record->symbol->method};
     return true;

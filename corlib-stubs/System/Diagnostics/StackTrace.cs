@@ -76,6 +76,7 @@ public static unsafe class StackFramePatch
         var source = SourceFrame.Of(self);
         self._fileName = CText.Decode(source.File);
         self._lineNumber = (int)source.Line;
+        self._columnNumber = source.Column;
     }
 
     public static void BuildStackFrame(StackFrame self, int skipFrames, bool needFileInfo)

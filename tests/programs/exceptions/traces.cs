@@ -146,7 +146,7 @@ static class Program
 
         var trace = new StackTrace(Hidden.Catch(), true);
         Print(trace);
-        foreach (StackFrame frame in trace.GetFrames()) Print(frame.GetFileName() + ":" + frame.GetFileLineNumber());
+        foreach (StackFrame frame in trace.GetFrames()) Print($"{frame.GetFileName()}:{frame.GetFileLineNumber()}:{frame.GetFileColumnNumber()}");
         Print(new StackTrace(new Exception()).FrameCount);
     }
 
