@@ -24,9 +24,10 @@ static bool mentions_dynamic_casts(const Metadata *metadata) {
     return false;
 }
 
-static void search(Importer *importer, DynamicCasts *found, Assembly *assembly) {
+// False if there was no need.
+static bool search(Importer *importer, DynamicCasts *found, Assembly *assembly) {
     if (!assembly || assembly->is_framework || !map_add(&importer->arena, &found->searched, MAP_KEY(assembly, 0)))
-        return;
+        return false;
     bool mentions = mentions_dynamic_casts(&assembly->image->metadata);
     found->is_used |= mentions;
     for (uint32_t i = 0; mentions && i < assembly_type_count(assembly); i++) {
@@ -35,16 +36,21 @@ static void search(Importer *importer, DynamicCasts *found, Assembly *assembly) 
             type_has_attribute(type, "System.Runtime.InteropServices.DynamicInterfaceCastableImplementationAttribute"))
             VEC_PUSH(&importer->arena, found->implementations, type);
     }
+    return true;
+}
+
+static void search_with_references(Importer *importer, DynamicCasts *found, Assembly *assembly) {
+    if (!search(importer, found, assembly)) return;
     for (uint32_t i = 0; i < image_reference_count(assembly->image); i++)
-        search(importer, found,
-               assembly_load(assembly->system, image_reference(assembly->image, i).name, &(Failure){0}));
+        search_with_references(
+            importer, found, assembly_load(assembly->system, image_reference(assembly->image, i).name, &(Failure){0}));
 }
 
 static const DynamicCasts *dynamic_casts(Importer *importer) {
     if (!importer->dynamic_casts) {
         importer->dynamic_casts = ARENA_NEW(&importer->arena, DynamicCasts);
         Method *entry_point = importer->options.entry_point;
-        if (entry_point) search(importer, importer->dynamic_casts, entry_point->owner->assembly);
+        if (entry_point) search_with_references(importer, importer->dynamic_casts, entry_point->owner->assembly);
     }
     return importer->dynamic_casts;
 }
@@ -56,8 +62,14 @@ static Type *implementation_for(Type *definition, Type *interface) {
     return type_load(type, &(Failure){0}) && type_can_cast(type, interface) ? type : NULL;
 }
 
+bool may_have_claims(Importer *importer) {
+    return importer->options.has_metadata || dynamic_casts(importer)->is_used;
+}
+
 bool may_be_claimed(Import *import, Type *type) {
     const DynamicCasts *casts = type_is_interface(type) ? dynamic_casts(import->importer) : NULL;
+    // A plug-in brings its own.
+    if (casts) search(import->importer, import->importer->dynamic_casts, type->assembly);
     if (!casts || !casts->is_used) return false;
     EACH (definition, casts->implementations)
         if (implementation_for(*definition, type)) return true;

@@ -10,3 +10,6 @@ IrValue *test_claim(Import *import, IrValue *test, bool must_pass);
 
 // The code of an interface's method for an object that is not null.
 IrValue *claimed_target(Import *import, Method *method, IrValue *object);
+
+// Whether any object of the program, or of a plug-in, might claim an interface.
+bool may_have_claims(Importer *importer);

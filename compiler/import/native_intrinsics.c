@@ -1,4 +1,5 @@
 // What the overlay's converters and the Marshal class ask about a type: see Cilc/Native/Layouts.cs.
+#include "compiler/import/dynamic_casts.h"
 #include "compiler/import/intrinsic.h"
 #include "compiler/import/native.h"
 #include "metadata/support/text.h"
@@ -106,6 +107,10 @@ const Symbol *import_native_description(Importer *importer, Type *type) {
 
 #define LAYOUTS "Cilc.Native.Layouts"
 
+static bool expand_may_have_claims(IntrinsicCall *call) {
+    return give_integer(call, may_have_claims(call->import->importer));
+}
+
 const Intrinsic native_intrinsics[] = {
     {LAYOUTS, "IsExact", .expand = expand_is_exact},
     {LAYOUTS, "HasLayout", .expand = expand_has_layout},
@@ -119,5 +124,6 @@ const Intrinsic native_intrinsics[] = {
     {LAYOUTS, "Construct", .expand = expand_construct},
     {LAYOUTS, "CallbackEntry", expand_delegate_code, .variant = SYMBOL_NATIVE_ENTRY},
     {LAYOUTS, "NativeThunk", expand_delegate_code, .variant = SYMBOL_NATIVE_THUNK},
+    {"Cilc.Intrinsics", "get_MayHaveClaims", .expand = expand_may_have_claims},
     {0},
 };

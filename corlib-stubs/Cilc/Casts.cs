@@ -2,6 +2,7 @@ using System;
 using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using Cilc.Native;
 
 namespace Cilc;
 
@@ -34,7 +35,8 @@ public static unsafe class Casts
         var element = (TypeTable*)RuntimeHelpers.GetMethodTable(array)->ElementType;
         TypeTable* table = TypeTable.OfObject(value);
         if (table == element || element == Intrinsics.TableOf<object>()) return;
-        if (!CanCast(table, element)) Throw.ArrayTypeMismatch();
+        if (!CanCast(table, element) && !(Intrinsics.MayHaveClaims && DynamicCasts.Claims(value, element)))
+            Throw.ArrayTypeMismatch();
     }
 
     public static object? BoxNullable<T>(T? value) where T : struct =>

@@ -40,6 +40,9 @@ public static unsafe class Intrinsics
 
     public static extern bool HasJit { [MethodImpl(MethodImplOptions.InternalCall)] get; }
 
+    // Whether the program may meet an IDynamicInterfaceCastable.
+    public static extern bool MayHaveClaims { [MethodImpl(MethodImplOptions.InternalCall)] get; }
+
     // Runs the program's module initialiser and Main. Gives Main's result, or Environment.ExitCode if it has none.
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern int InvokeMain(string[] arguments);

@@ -109,6 +109,9 @@ public static unsafe class Collector
     public static extern long cilc_nursery_size();
 
     [DllImport(Intrinsics.Runtime)]
+    public static extern int cilc_percent_until_major();
+
+    [DllImport(Intrinsics.Runtime)]
     public static extern long cilc_available_memory();
 
     [DllImport(Intrinsics.Runtime)]

@@ -68,14 +68,22 @@ public static unsafe class GCPatch
     public static int _RefreshMemoryLimit(GC.GCHeapHardLimitInfo limits) =>
         cilc_refresh_memory_limit(limits.HeapHardLimit, limits.HeapHardLimitPercent);
 
-    public static bool _RegisterForFullGCNotification(int maxGenerationPercentage, int largeObjectHeapPercentage) =>
-        throw new PlatformNotSupportedException("cilc does not support GC.RegisterForFullGCNotification.");
+    // Large objects share old space's budget.
+    public static bool _RegisterForFullGCNotification(int maxGenerationPercentage, int largeObjectHeapPercentage)
+    {
+        FullCollections.Watch(Math.Max(maxGenerationPercentage, largeObjectHeapPercentage));
+        return true;
+    }
 
-    public static bool _CancelFullGCNotification() => true;
+    public static bool _CancelFullGCNotification()
+    {
+        FullCollections.Cancel();
+        return true;
+    }
 
-    public static int _WaitForFullGCApproach(int millisecondsTimeout) => (int)GCNotificationStatus.NotApplicable;
+    public static int _WaitForFullGCApproach(int milliseconds) => (int)FullCollections.WaitForApproach(milliseconds);
 
-    public static int _WaitForFullGCComplete(int millisecondsTimeout) => (int)GCNotificationStatus.NotApplicable;
+    public static int _WaitForFullGCComplete(int milliseconds) => (int)FullCollections.WaitForCompletion(milliseconds);
 
     public static long GetTotalMemory() => cilc_bytes_in_use();
 

@@ -34,7 +34,7 @@ public static unsafe class DelegateBinder
         // The thunk checks for null, which bodies trust their callers to do.
         BindClosed(handler, target, method->IsStatic ? Methods.Code(method)
             : target is null && !owner.IsActualValueType ? Methods.Code(method, Methods.CodeKind.VirtualThunk)
-            : method->IsVirtual && target is not null ? Methods.VirtualCode(method, target)
+            : method->IsVirtual && target is not null ? Methods.VirtualCode(method, owner, target)
             : Methods.CodeForObject(method, owner));
         return true;
     }

@@ -90,9 +90,15 @@ public sealed unsafe partial class Invoker
         : _override is { } last && last.Table == TypeTable.OfObject(target!) ? last.Code : FindCode(target);
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private void* FindCode(object? target) => _receiver == Receiver.Virtual
-        ? (_override = new(TypeTable.OfObject(target!), Methods.VirtualCode(_method, target!))).Code
-        : _code = Methods.Code(_method);
+    private void* FindCode(object? target)
+    {
+        if (_receiver != Receiver.Virtual) return _code = Methods.Code(_method);
+
+        // What an object claims need not hold for others of its class.
+        void* code = Methods.VirtualCode(_method, _owner, target!);
+        if (target is not IDynamicInterfaceCastable) _override = new(TypeTable.OfObject(target!), code);
+        return code;
+    }
 
     private object? Result(ref byte result)
     {

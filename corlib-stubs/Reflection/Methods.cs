@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.InteropServices;
+using Cilc.Native;
 
 namespace Cilc;
 
@@ -41,6 +42,6 @@ public static unsafe class Methods
     public static void* CodeForObject(MethodEntity* method, RuntimeType owner) =>
         Code(method, owner.IsActualValueType ? CodeKind.UnboxingThunk : CodeKind.Body);
 
-    public static void* VirtualCode(MethodEntity* method, object target) =>
-        Failures.Check(cilc_reflect_virtual_code(TypeTable.OfObject(target), method));
+    public static void* VirtualCode(MethodEntity* method, RuntimeType owner, object target) =>
+        Failures.Check(cilc_reflect_virtual_code(DynamicCasts.Server(target, owner), method));
 }

@@ -204,6 +204,14 @@ int64_t cilc_nursery_size(void) {
     return (int64_t)__atomic_load_n(&cilc_policy.nursery, __ATOMIC_RELAXED);
 }
 
+int32_t cilc_percent_until_major(void) {
+    cilc_lock(&cilc_heap_lock);
+    size_t left = cilc_due_collection() == COLLECT_MAJOR ? 0 : cilc_policy.major_at - old_space_after_collection;
+    size_t percent = left * 100 / MAX(cilc_policy.major_at - old_space_after_major, 1);
+    cilc_unlock(&cilc_heap_lock);
+    return (int32_t)percent;
+}
+
 int64_t cilc_available_memory(void) {
     cilc_lock(&cilc_heap_lock);
     size_t limit = known_limit();

@@ -44,4 +44,5 @@ bool cilc_in_no_collection_region(void);
 int32_t cilc_refresh_memory_limit(uint64_t limit, uint64_t percent);
 void cilc_change_memory_pressure(int64_t bytes);
 int64_t cilc_nursery_size(void);
+int32_t cilc_percent_until_major(void); // Of the growth that old space is allowed between two.
 int64_t cilc_available_memory(void);

@@ -166,6 +166,21 @@ static unsafe partial class Program
     static void Generated()
     {
         Show("native", () => { ICounter counter = NewCounter(); return $"{counter.Add(2)} {AddTo(counter, 3)} {counter is INamedCounter} {counter}"; });
+        Show("stored", () =>
+        {
+            List<ICounter> counters = [new Counter(), NewCounter()];
+            var copies = new ICounter[2];
+            Array.Copy(new object[] { NewCounter() }, copies, 1);
+            copies.SetValue(counters[1], 1);
+            return $"{counters[1].Add(1)} {copies[0].Add(5)} {copies[1].Add(1)}";
+        });
+        Show("not stored", () => ((object[])new INamedCounter[1])[0] = NewCounter());
+        Show("reflected", () =>
+        {
+            ICounter counter = NewCounter();
+            var add = typeof(ICounter).GetMethod("Add");
+            return $"{typeof(INamedCounter).IsInstanceOfType(counter)} {add.Invoke(counter, [2])} {add.Invoke(new Counter(), [3])}";
+        });
         Show("native fails", () => NewCounter().Add(-1));
         Show("managed", () => $"{AddTo(new Counter(), 5)} {AddTo(new Counter(), -1):x}");
         Show("both ways", () =>

@@ -242,8 +242,11 @@ static unsafe class Program
     [DllImport(Library, EntryPoint = "dump_indirect")]
     static extern void ShoutBack([MarshalAs(CustomMarshaler, MarshalTypeRef = typeof(Shouting), MarshalCookie = "!")] ref string value, int count);
 
+    [DllImport(Library, EntryPoint = "identity")][return: MarshalAs(BStr)] static extern string TakeB(nint text);
+
     static void Strings()
     {
+        Show("odd BSTR", () => { nint text = Marshal.StringToBSTR("abc"); ((int*)text)[-1] = 5; DumpB(TakeB(text), 6); });
         Show("narrow", () => { dump("é\uD800", 6); dump((string)null, 0); dump("", 1); DumpAuto("a", 2); });
         Show("wide", () => { DumpWide("aΩ", 6); DumpWide(null, 0); DumpT("b", 4); DumpB("c", 4); DumpAnsiB("d", 2); });
         Show("lengths", () => List(new[] { 84, 85, 86, 300 }.Select(n => Duplicate(new string('語', n), 3 * n + 1).Length)));
@@ -410,6 +413,7 @@ static unsafe class Program
     [DllImport(Library, EntryPoint = "identity")] static extern void Refused(HoldsBuilder value);
     [DllImport(Library, EntryPoint = "identity")] static extern void Refused([MarshalAs(VariantBool)] bool value);
     [DllImport(Library, EntryPoint = "identity")] static extern void Refused([MarshalAs(I4)] char value);
+    [DllImport(Library, EntryPoint = "identity")] static extern void Refused([MarshalAs(VBByRefStr)] ref string value);
     [DllImport(Library, EntryPoint = "identity")] static extern int[] ReturnsArray();
     [DllImport(Library, EntryPoint = "identity")] static extern SafeHandle ReturnsAbstract();
 
@@ -423,7 +427,7 @@ static unsafe class Program
             () => Refused(new int[0][]), () => Refused(new Point[0]), () => Refused(new Handle[0]),
             () => { HandleRef handle = default; Refused(ref handle); }, () => Refused(new HoldsArray()),
             () => Refused(new HoldsObject()), () => Refused(new HoldsBuilder()), () => Refused(true), () => Refused('a'),
-            () => ReturnsArray(), () => ReturnsAbstract(),
+            () => ReturnsArray(), () => ReturnsAbstract(), () => { string text = ""; Refused(ref text); },
         ];
         for (int i = 0; i < calls.Length; i++) Show($"refusal {i}", calls[i]);
     }
@@ -436,6 +440,8 @@ static unsafe class Program
         foreach (Type type in types) Show("SizeOf " + type.Name, () => Marshal.SizeOf(type));
         Show("SizeOf value", () => $"{Marshal.SizeOf(new Generic<long>())} {Marshal.SizeOf<Named>(new Member())} {Marshal.SizeOf<Label>()}");
         Show("OffsetOf", () => $"{Marshal.OffsetOf<Person>("Function")} {Marshal.OffsetOf(typeof(Member), "Flag")} {Marshal.OffsetOf<Money>("a")}");
+        Show("near null", () => Marshal.ReadInt32(0, 8));
+        Show("write near null", () => Marshal.WriteIntPtr(16, 1));
         Show("OffsetOf nothing", () => Marshal.OffsetOf<Person>("None"));
         nint block = (nint)NativeMemory.AllocZeroed(256);
         string Hex(int count) => Convert.ToHexString(new ReadOnlySpan<byte>((void*)block, count));

@@ -195,6 +195,7 @@ static class Program
         await Show("is", () => string.Join(" ", objects.Select(item => $"{item is IGreeter}/{item is IMarker}")));
         await Show("calls", () => string.Join("; ", objects.OfType<IGreeter>().Select(greeter => greeter.Greet("Ann"))));
         await Show("generic", () => new Func<int>(((IBox<int>)objects[1]).Get)());
+        await Show("stored", () => new System.Collections.Generic.List<IGreeter> { (IGreeter)objects[1] }[0].Greet("Bo"));
         await Show("denied", () => (IMarker)objects[1]);
         await Show("null pointer", () => ElementOfNull());
         await Show("null ref", () => After(ref Unsafe.NullRef<int>()));

@@ -1,4 +1,5 @@
 // Handles of every kind, and what the GC class reports. Objects that must die are made on threads that have ended.
+// test: environment DOTNET_gcConcurrent=0
 using System;
 using System.Collections.Generic;
 using System.Runtime;
@@ -201,6 +202,20 @@ static unsafe class Program
         Show("induced", Thrown(GC.EndNoGCRegion), GCSettings.LatencyMode == GCLatencyMode.NoGCRegion);
     }
 
+    // A background collection of .NET's gives no notice, so this test turns those off.
+    static void Notifications()
+    {
+        GC.RegisterForFullGCNotification(50, 50);
+        Show("no notice yet", GC.WaitForFullGCApproach(0), GC.WaitForFullGCComplete(0));
+        var kept = new List<byte[]>();
+        while (GC.WaitForFullGCApproach(1) != GCNotificationStatus.Succeeded && kept.Count < 5000)
+            kept.Add(new byte[100_000]);
+        GC.Collect();
+        Show("notice", kept.Count < 5000, GC.WaitForFullGCComplete(10_000));
+        GC.CancelFullGCNotification();
+        Show("cancelled", GC.WaitForFullGCApproach(0));
+    }
+
     static void SpecialArrays()
     {
         var arrays = new List<(long[] Array, nuint Disguised)>();
@@ -230,6 +245,7 @@ static unsafe class Program
         Bytes();
         Collections();
         NoCollectionRegion();
+        Notifications();
         SpecialArrays();
     }
 }

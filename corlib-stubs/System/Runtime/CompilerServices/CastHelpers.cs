@@ -1,4 +1,5 @@
 using System.Runtime.CompilerServices;
+using Cilc.Native;
 
 namespace Cilc.Patches;
 
@@ -6,7 +7,9 @@ namespace Cilc.Patches;
 public static unsafe class CastHelpersPatch
 {
     public static object? IsInstanceOfAny(void* target, object? value) =>
-        value is null || TypeTable.OfObject(value) == target || Casts.CanAssign(TypeTable.OfObject(value), TypeTable.Of((nint)target)) ? value : null;
+        value is null || TypeTable.OfObject(value) == target ||
+        Casts.CanAssign(TypeTable.OfObject(value), TypeTable.Of((nint)target)) ||
+        (Intrinsics.MayHaveClaims && DynamicCasts.Claims(value, TypeTable.Of((nint)target))) ? value : null;
 
     public static object? ChkCastAny(void* target, object? value) => IsInstanceOfAny(target, value) == value
         ? value

@@ -103,6 +103,22 @@ public static unsafe class MarshalPatch
     public static nint GetFunctionPointerForDelegate<TDelegate>(TDelegate d) where TDelegate : notnull =>
         Callback.CodeFor((Delegate)(object)d ?? throw new ArgumentNullException(nameof(d)), NativeType.Of(d));
 
+    public static byte ReadByte(nint ptr, int ofs) => Unsafe.ReadUnaligned<byte>(Address(ptr, ofs));
+
+    public static void WriteByte(nint ptr, int ofs, byte val) => Unsafe.WriteUnaligned(Address(ptr, ofs), val);
+
+    public static short ReadInt16(nint ptr, int ofs) => Unsafe.ReadUnaligned<short>(Address(ptr, ofs));
+
+    public static void WriteInt16(nint ptr, int ofs, short val) => Unsafe.WriteUnaligned(Address(ptr, ofs), val);
+
+    public static int ReadInt32(nint ptr, int ofs) => Unsafe.ReadUnaligned<int>(Address(ptr, ofs));
+
+    public static void WriteInt32(nint ptr, int ofs, int val) => Unsafe.WriteUnaligned(Address(ptr, ofs), val);
+
+    public static long ReadInt64(nint ptr, int ofs) => Unsafe.ReadUnaligned<long>(Address(ptr, ofs));
+
+    public static void WriteInt64(nint ptr, int ofs, long val) => Unsafe.WriteUnaligned(Address(ptr, ofs), val);
+
     public static T ReadValueSlow<T>(object? ptr, int ofs, Func<nint, int, T> read)
     {
         T value = default!;
@@ -129,6 +145,17 @@ public static unsafe class MarshalPatch
     public static nint GetExceptionPointers() => 0;
 
     public static int GetExceptionCode() => 0;
+
+    // CoreLib waits for the fault, which compiled code cannot catch.
+    private static void* Address(nint start, int offset)
+    {
+        const nuint NullReach = 4096;
+        if ((nuint)(start + offset) < NullReach) ThrowAccessViolation();
+        return (void*)(start + offset);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void ThrowAccessViolation() => throw new AccessViolationException();
 
     private static void Borrow(object? value, Action<nint> use, bool copiesBack)
     {
