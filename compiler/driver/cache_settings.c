@@ -4,21 +4,15 @@
 
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/text.h"
+#include "metadata/support/folders.h"
 
 enum { MEGABYTE = 1000000, DEFAULT_MEGABYTES = 1000 };
-
-// The XDG specification has relative paths ignored.
-static const char *absolute_variable(const char *name) {
-    const char *value = getenv(name);
-    return value && *value == '/' ? value : NULL;
-}
 
 static const char *cache_folder(Arena *arena) {
     const char *chosen = getenv("CILC_CACHE_DIR");
     if (chosen && *chosen) return chosen;
-    const char *caches = absolute_variable("XDG_CACHE_HOME"), *home = absolute_variable("HOME");
-    if (caches) return arena_printf(arena, "%s/cilc", caches);
-    return home ? arena_printf(arena, "%s/.cache/cilc", home) : NULL;
+    const char *caches = user_folder(arena, "XDG_CACHE_HOME", ".cache");
+    return caches ? arena_printf(arena, "%s/cilc", caches) : NULL;
 }
 
 bool cache_settings_read(ObjectCache **cache, Arena *arena) {

@@ -2,13 +2,14 @@
 
 #include "compiler/driver/analysis_commands.h"
 #include "compiler/driver/diagnostic.h"
+#include "compiler/driver/integrate_command.h"
 #include "compiler/driver/options.h"
 #include "compiler/driver/progress.h"
 #include "compiler/driver/project.h"
 #include "compiler/driver/response_file.h"
 
 const Command *const commands[] = {
-    &compile_command, &inspect_command, &size_command, &why_command, NULL,
+    &compile_command, &inspect_command, &size_command, &why_command, &integrate_command, NULL,
 };
 
 static const Command *find_command(PathList words) {

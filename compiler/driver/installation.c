@@ -13,8 +13,10 @@ static bool require(const char *path) {
 bool installation_find(Installation *installation, Arena *arena) {
     const char *executable = path_resolve(arena, "/proc/self/exe");
     if (!executable) return report(ERROR_INSTALLATION, "cannot find cilc's own executable: %m; mount /proc");
-    const char *folder = arena_printf(arena, "%s/lib/cilc", path_folder(arena, path_folder(arena, executable)));
+    const char *prefix = path_folder(arena, path_folder(arena, executable));
+    const char *folder = arena_printf(arena, "%s/lib/cilc", prefix);
     *installation = (Installation){
+        .prefix = prefix,
         .framework = arena_printf(arena, "%s/framework", folder),
         .overlay = arena_printf(arena, "%s/cilc.corlib-stubs.dll", folder),
         .archives = arena_printf(arena, "%s/archives.ld", folder),

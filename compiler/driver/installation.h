@@ -6,6 +6,7 @@
 
 // All paths are absolute.
 typedef struct {
+    const char *prefix;    // The folder of bin and lib.
     const char *framework; // A folder of assemblies.
     const char *overlay;
     const char *archives;        // A linker script that names the runtime and the framework's native shims.

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "metadata/support/bytes.h"
+#include "metadata/support/folders.h"
 #include "metadata/support/text.h"
 #include "metadata/support/vec.h"
 
@@ -69,21 +70,13 @@ bool object_cache_fetch(ObjectCache *cache, MapKey key, const char *path) {
     return found;
 }
 
-// Private, as the XDG specification asks: the entries hold the user's code, and become part of their programs.
-static void make_folders_for(char *path) {
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
-}
-
 void object_cache_store(ObjectCache *cache, MapKey key, const char *path) {
     Arena arena = {0};
     cache->compiled++;
     const char *entry = entry_path(cache, key, &arena);
     char *temporary = arena_printf(&arena, "%s.XXXXXX", entry);
-    make_folders_for(temporary);
+    // Private: the entries hold the user's code, and become part of their programs.
+    make_folders_for(&arena, temporary);
     Bytes object = read_file(path, &arena);
     int file = object.size ? mkostemp(temporary, O_CLOEXEC) : -1;
     MapKey seal = seal_of(key, object);

@@ -63,6 +63,22 @@ test_publish_is_incremental() {
     grep -q '\.debug_info' <(readelf --sections out/café)
 }
 
+test_integrate_lets_a_project_publish_without_the_package() {
+    enter_solution
+    write_program
+    "$CILC" integrate
+    expect_published app
+    expect_output "salut true" out/café
+
+    sed -i 's|<PackageReference[^>]*>||' ./*/*.csproj
+    rm -r out
+    expect_published app
+    expect_output $'café\ncafé.dbg\nnotes.txt' ls out
+
+    "$CILC" integrate --remove
+    expect_output "" find "$XDG_DATA_HOME/Microsoft/MSBuild" ! -type d
+}
+
 test_publish_keeps_native_libraries() {
     enter_solution
     mkdir -p runtimes/{linux-x64,linux-arm64}/native
