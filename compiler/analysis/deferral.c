@@ -54,8 +54,8 @@ static bool serves_json_document(const Method *called) {
 bool deferral_takes(Deferral *deferral, Method *called, Method *target) {
     if (map_get(&deferral->observed, MAP_KEY(target, 0))) return false;
     if (called->arguments.count) return is_over_budget(deferral, target);
-    // Only the Equals and GetHashCode that are made for a struct are more generic than what is called.
-    if (target->arguments.count) return !may_be_compared_in_a_box(deferral, target->arguments.items[0]);
+    bool is_made_for_struct = target->arguments.count && !type_is_interface(called->owner);
+    if (is_made_for_struct) return !may_be_compared_in_a_box(deferral, target->arguments.items[0]);
     if (!target->owner->assembly->is_framework || !target->owner->arguments.count) return false;
     return predates_generics(called->owner) || (serves_json_document(called) && !is_about_own_types(deferral, target));
 }

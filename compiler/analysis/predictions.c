@@ -80,6 +80,14 @@ static void serialize_properties(Predictions *predictions, Type *type) {
     }
 }
 
+// What is declared as an interface may be written as the class that it really is.
+static void serialize_usual_collections(Predictions *predictions, TypeList element) {
+    Type *list =
+        assembly_find_type(type_system_core_library(element.items[0]->system), "System.Collections.Generic", "List`1");
+    serialize(predictions, type_vector_of(element.items[0]));
+    serialize(predictions, type_instantiate(list, element));
+}
+
 // Any other generic type of the framework, such as Task<T>, is taken for a wrapper.
 static void serialize(Predictions *predictions, Type *type) {
     if (type->is_open || (type->kind != TYPE_NAMED && type->kind != TYPE_VECTOR) || type_is_delegate(type)) return;
@@ -103,6 +111,7 @@ static void serialize(Predictions *predictions, Type *type) {
         serialize_properties(predictions, type);
     } else if (collection_converter(type)) {
         predict_converter(predictions, collection_converter(type), type, parts);
+        if (type_is_interface(type) && parts.count == 1) serialize_usual_collections(predictions, parts);
     }
     EACH (part, parts) serialize(predictions, *part);
 }

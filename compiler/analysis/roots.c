@@ -111,7 +111,7 @@ static void root_members(Roots *roots, Type *type, uint32_t members) {
 
     // Constructors are not inherited, and the framework's private members are not the application's business.
     Type *parent = type_parent(type);
-    if (!parent || (parent->assembly->is_framework && roots->has_jit)) return;
+    if (!parent || (parent->assembly->is_framework && parent->assembly != type->assembly && roots->has_jit)) return;
     root_members(roots, parent,
                  members & ~MEMBERS_CONSTRUCTORS & (parent->assembly->is_framework ? ~MEMBERS_HIDDEN : ~0U));
 }
