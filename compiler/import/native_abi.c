@@ -102,6 +102,9 @@ static NativePlace assign(Assignment *assignment, const NativeForm *form) {
 static void list_parameters(Assignment *assignment, Arena *arena, IrSignature *signature) {
     while (assignment->areas[AREA_STACK].count && assignment->areas[AREA_INTEGERS].count < CILC_INTEGER_REGISTERS)
         VEC_PUSH(assignment->arena, assignment->areas[AREA_INTEGERS], (Word){IR_I64, NULL});
+    // Alignment would leave a stale word among the arguments, which a stack trace could take for the return address.
+    if (assignment->areas[AREA_STACK].count % 2)
+        VEC_PUSH(assignment->arena, assignment->areas[AREA_STACK], (Word){IR_I64, NULL});
     VEC(IrType) types = {0};
     for (Area area = 0; area < AREA_COUNT; area++) {
         EACH (word, assignment->areas[area]) {

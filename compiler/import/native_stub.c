@@ -5,6 +5,7 @@
 // value.
 #include "compiler/import/native.h"
 #include "metadata/support/text.h"
+#include "metadata/types/attributes.h"
 #include "metadata/types/layout.h"
 
 typedef struct {
@@ -15,11 +16,14 @@ typedef struct {
     IrValue *value;                   // In a callback, what native code passed.
 } Crossing;
 
+#define NO_CULTURE UINT32_MAX
+
 struct NativeStub {
     Import *import;
     NativeRequest request;
     uint32_t count;
-    Crossing *crossings; // The parameters, then the result.
+    Crossing *crossings;    // The parameters, then the result.
+    uint32_t culture_place; // Where LCIDConversion adds a native parameter, or NO_CULTURE.
     NativeAbi abi;
     const Item *arguments;
 };
@@ -93,19 +97,31 @@ static Conversion refusal_at(Import *import, Conversion conversion, uint32_t pos
     return conversion;
 }
 
+static uint32_t culture_place_of(const NativeRequest *request) {
+    Method *method = request->declaration;
+    AttributeArguments arguments;
+    int32_t place = -1;
+    if (method && attribute_find(method->owner->assembly, method->token,
+                                 "System.Runtime.InteropServices.LCIDConversionAttribute", &arguments))
+        attribute_read_int32(&arguments, &place);
+    return place < 0 || request->is_callback ? NO_CULTURE : (uint32_t)place;
+}
+
 // With PreserveSig off, the result comes through a last parameter, and the function returns an HRESULT.
 static NativeAbi plan_abi(NativeStub *stub) {
     Arena *arena = &stub->import->scratch;
-    NativeForm *scalars = ARENA_ARRAY(arena, NativeForm, 2), *pointer = &scalars[0], *hresult = &scalars[1];
+    NativeForm *scalars = ARENA_ARRAY(arena, NativeForm, 2), *pointer = &scalars[0], *integer = &scalars[1];
     *pointer = form_of_scalar(IR_PTR);
-    *hresult = form_of_scalar(IR_I32);
+    *integer = form_of_scalar(IR_I32);
     Crossing *result = &stub->crossings[stub->count];
     result->is_byref = stub->request.returns_hresult && result->conversion.form.size;
     VEC(const NativeForm *) forms = {0};
-    EACH_CROSSING (crossing, stub)
+    EACH_CROSSING (crossing, stub) {
+        if (crossing - stub->crossings == stub->culture_place) VEC_PUSH(arena, forms, integer);
         if (crossing != result || crossing->is_byref)
             VEC_PUSH(arena, forms, crossing->is_byref ? pointer : &crossing->conversion.form);
-    return native_abi(stub->import, stub->request.returns_hresult ? hresult : &result->conversion.form, forms.count,
+    }
+    return native_abi(stub->import, stub->request.returns_hresult ? integer : &result->conversion.form, forms.count,
                       forms.items);
 }
 
@@ -115,6 +131,7 @@ NativeStub *plan_stub(Import *import, const NativeRequest *request, Conversion *
     *stub = (NativeStub){.import = import,
                          .request = *request,
                          .count = count,
+                         .culture_place = culture_place_of(request),
                          .crossings = ARENA_ARRAY(&import->scratch, Crossing, count + 1)};
     for (uint32_t position = 0; position <= count; position++) {
         Crossing *crossing = &stub->crossings[position ? position - 1 : count];
@@ -286,14 +303,23 @@ static IrValue *send(NativeStub *stub, Crossing *crossing) {
     return address;
 }
 
+static void send_culture(NativeStub *stub, IrValue **values) {
+    bool fits = stub->culture_place <= stub->count;
+    Item culture =
+        call_native_helper(stub->import, "Stubs", "Culture", (Item[]){item_integer(stub->import, IR_I32, fits)});
+    if (fits) pass_native(stub->import, &stub->abi, stub->culture_place, culture.value, values);
+}
+
 static IrValue **send_arguments(NativeStub *stub) {
     Import *import = stub->import;
     const IrSignature *signature = stub->abi.signature;
     IrValue **values = ARENA_ARRAY(&import->scratch, IrValue *, signature->parameter_count);
+    if (stub->culture_place != NO_CULTURE) send_culture(stub, values);
     EACH_CROSSING (crossing, stub) {
         IrValue *value = send(stub, crossing);
+        uint32_t index = (uint32_t)(crossing - stub->crossings);
         if (crossing->usage.use != USE_RESULT || crossing->is_byref)
-            pass_native(import, &stub->abi, (uint32_t)(crossing - stub->crossings), value, values);
+            pass_native(import, &stub->abi, index + (index >= stub->culture_place), value, values);
         else if (stub->abi.has_result_pointer)
             values[0] = value;
     }

@@ -81,9 +81,11 @@ void cilc_personality(void);
 void cilc_enter_native(void);
 void cilc_leave_native(void);
 
-// Around a method that native code calls, on any thread. The frame is the callee's scratch space.
-typedef struct {
-    uintptr_t words[12];
+// Around a method that native code calls, on any thread. The frame keeps the state of the native call that this
+// interrupts, since the method's own native calls overwrite that.
+typedef struct CilcCallbackFrame {
+    uintptr_t stopped_at, registers[6];
+    const struct CilcCallbackFrame *outer;
 } CilcCallbackFrame;
 void cilc_enter_managed(CilcCallbackFrame *frame);
 void cilc_leave_managed(CilcCallbackFrame *frame);

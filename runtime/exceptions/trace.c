@@ -3,9 +3,9 @@
 #include <stdatomic.h>
 #include <sys/mman.h>
 
+#include "runtime/exceptions/callers.h"
 #include "runtime/exceptions/encoding.h"
 #include "runtime/exceptions/run_time_code.h"
-#include "runtime/exceptions/walk.h"
 
 extern const char code_start[] __asm__("__start_" CILC_CODE_SECTION) __attribute__((visibility("hidden")));
 extern const char code_end[] __asm__("__stop_" CILC_CODE_SECTION) __attribute__((visibility("hidden")));
@@ -66,7 +66,7 @@ __attribute__((noinline)) int32_t cilc_capture_trace(uintptr_t *return_addresses
     CilcWalk walk = {0};
     cilc_capture_registers(&walk.registers);
     int32_t count = 0;
-    for (; cilc_walk_up(&walk); count++) {
+    for (; cilc_walk_up(&walk) || cilc_walk_past_native(&walk); count++) {
         if (count < capacity) return_addresses[count] = walk.registers.ip;
     }
     return count;

@@ -185,24 +185,24 @@ void cilc_wait_for_foreground_threads(void) {
     }
 }
 
-// A callback keeps the state of the native call that it interrupts, since its own native calls overwrite that.
-enum { FRAME_STOPPED_AT = SAVED_REGISTER_COUNT };
-
 void cilc_enter_managed(CilcCallbackFrame *frame) {
     Mutator *self = &cilc_mutator;
     if (!cilc_thread.thread) {
         adopt_current_thread(THREAD_BACKGROUND);
-        *frame = (CilcCallbackFrame){.words[FRAME_STOPPED_AT] = self->scan_to};
+        *frame = (CilcCallbackFrame){.stopped_at = self->scan_to};
         return;
     }
-    memcpy(frame->words, self->registers, sizeof self->registers);
-    frame->words[FRAME_STOPPED_AT] = self->stopped_at;
+    memcpy(frame->registers, self->registers, sizeof self->registers);
+    frame->stopped_at = self->stopped_at;
+    frame->outer = self->callbacks;
+    self->callbacks = frame;
     if (self->stopped_at != 0) cilc_leave_native();
 }
 
 void cilc_leave_managed(CilcCallbackFrame *frame) {
-    memcpy(cilc_mutator.registers, frame->words, sizeof cilc_mutator.registers);
-    __atomic_store_n(&cilc_mutator.stopped_at, frame->words[FRAME_STOPPED_AT], __ATOMIC_RELEASE);
+    cilc_mutator.callbacks = frame->outer;
+    memcpy(cilc_mutator.registers, frame->registers, sizeof cilc_mutator.registers);
+    __atomic_store_n(&cilc_mutator.stopped_at, frame->stopped_at, __ATOMIC_RELEASE);
 }
 
 int32_t cilc_current_thread_id(void) {

@@ -30,6 +30,7 @@ typedef struct Mutator {
     uintptr_t scan_from; // The collector's copy of `stopped_at`, which a thread trying to resume keeps changing.
     uintptr_t scan_to;
     uintptr_t stack_low, stack_high;
+    const CilcCallbackFrame *callbacks; // The innermost that is running.
 
     CilcThreadBlock *block;
     uint8_t *hole;                       // Where the range that ends at block->limit began.

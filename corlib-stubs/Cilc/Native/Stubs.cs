@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
+using System.Globalization;
 using System.Runtime.InteropServices;
 
 namespace Cilc.Native;
@@ -26,6 +27,10 @@ public static unsafe class Stubs
     public static MissingMethodException NoConstructor() => new(".ctor");
 
     public static void CheckResult(int hresult) => Marshal.ThrowExceptionForHR(hresult);
+
+    public static int Culture(bool hasPlace) => hasPlace ? CultureInfo.CurrentCulture.LCID
+        : throw new IndexOutOfRangeException(
+            "The value of the LCID conversion attribute must not exceed the number of parameters.");
 
     public static int Length(long parameter, int constant) => checked((int)(parameter + constant));
 

@@ -1,6 +1,7 @@
 // Simple P/Invokes are inlined with their switch to native state. Collections must still see every object.
 // test: optimised
 using System;
+using System.Diagnostics;
 using System.Linq;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
@@ -23,6 +24,8 @@ internal static unsafe class Program
     [DllImport("libc")] private static extern int snprintf(byte* text, nint size, byte* format, int a, double b, long c, double d, int e);
     [DllImport("libc")] private static extern int snprintf(byte* text, nint size, byte* format, int a, int b, int c, int d, int e);
     [DllImport("libc")] private static extern void qsort(int* items, nint count, nint size, delegate* unmanaged<int*, int*, int> compare);
+    [DllImport("native_state")] private static extern int call_back(delegate* unmanaged<int> callback);
+    [DllImport("native_state")] private static extern int call_back_seventh(long a, long b, long c, long d, long e, long f, delegate* unmanaged<int> callback);
 
     private static volatile bool s_isDone;
 
@@ -40,6 +43,7 @@ internal static unsafe class Program
         Console.WriteLine(HoldObjectsAcrossCalls());
         Format();
         Sort();
+        Trace();
         s_isDone = true;
         collector.Join();
     }
@@ -80,6 +84,25 @@ internal static unsafe class Program
     {
         GC.Collect(0);
         return abs(*left) - abs(*right);
+    }
+
+    // Traces go on past native frames, however deeply they nest.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void Trace()
+    {
+        Console.WriteLine(call_back(&Outer));
+    }
+
+    [UnmanagedCallersOnly]
+    private static int Outer() => call_back_seventh(1, 2, 3, 4, 5, 6, &Inner) + 1;
+
+    [UnmanagedCallersOnly]
+    private static int Inner()
+    {
+        string trace = new StackTrace().ToString();
+        string[] methods = ["Inner", "Outer", "Trace", "Main"];
+        Console.WriteLine(string.Join(' ', methods.Where(name => trace.Contains($"Program.{name}("))));
+        return 1;
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
