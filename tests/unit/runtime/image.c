@@ -1,6 +1,7 @@
 #include "tests/unit/runtime/image.h"
 
 #include "runtime/abi/trace.h"
+#include "runtime/threads/mutator.h"
 #include "runtime/threads/thread.h"
 
 enum { TABLE_ROOM = 128, INFO_ROOM = 64 };
@@ -17,6 +18,7 @@ static const CilcMethodTable *interfaces[TYPE_COUNT];
 
 // With these two defined here, the tests link none of the collector.
 _Thread_local CilcThreadBlock cilc_thread;
+_Thread_local Mutator cilc_mutator;
 _Thread_local int32_t image_thread_id = 1;
 
 void cilc_enter_native(void) {}
