@@ -133,11 +133,10 @@ static bool expand_has_jit(IntrinsicCall *call) {
     return give_integer(call, importer_has_jit(&call->import->importer->options));
 }
 
-// The two libraries would trade code that is compiled ahead of time for the JIT's, which is not optimised. The
-// interpreter of expressions would have a class for each of thousands of signatures.
+// Regex would trade code that is compiled ahead of time for the JIT's, which is not optimised. The interpreter of
+// expressions would have a class for each of thousands of signatures.
 static bool is_better_without_dynamic_code(const Type *asker) {
-    return strcmp(asker->assembly->name, "System.Text.Json") == 0 ||
-           strcmp(asker->assembly->name, "System.Text.RegularExpressions") == 0 ||
+    return strcmp(asker->assembly->name, "System.Text.RegularExpressions") == 0 ||
            (asker->assembly->is_framework && strcmp(asker->name, "CallInstruction") == 0);
 }
 
