@@ -21,6 +21,9 @@ static void initialize_llvm(void) {
         "-min-jump-table-entries=17",     // Four comparisons are predicted better than one indirect jump.
         "-unroll-runtime=false",          // It adds much code, and most loops are short.
         "-x86-cmov-converter=false",      // Choices that depend on data are seldom predictable.
+        // Changing one byte of a field's flags would stall the next load of the whole field.
+        "-combiner-reduce-load-op-store-width=false",
+        "-combiner-shrink-load-replace-store-with-store=false",
     };
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();
