@@ -333,17 +333,14 @@ static void prune_targets(const Scan *scan, IrValue *terminator) {
     terminator->target_count = 1;
 }
 
-// A comparison that was never visited must not name its type, which has no table. It turns into a leaf.
+// A comparison that was never visited must not name its type, which has no table.
 static void prune_block(Scan *scan, IrBlock *block) {
     if (ir_has_targets(block->last)) prune_targets(scan, block->last);
     for (IrValue **link = &block->first; *link;) {
-        IrValue *value = *link;
-        if (!compares_with_absent_type(scan, value)) {
-            link = &value->next;
-            continue;
-        }
-        *link = value->next;
-        *value = (IrValue){.op = IR_CONSTANT, .type = IR_I32, .id = value->id, .integer = value->condition == IR_NE};
+        if (compares_with_absent_type(scan, *link))
+            ir_replace_with_constant(link, (*link)->condition == IR_NE);
+        else
+            link = &(*link)->next;
     }
 }
 

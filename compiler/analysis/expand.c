@@ -5,17 +5,13 @@ static bool may_have_lower_bounds(const Expander *expander) {
            world_reaches(expander->world, import_helper(expander->importer, HELPER_SET_LOWER_BOUNDS));
 }
 
-// Each load turns into a leaf.
 static void fold_lower_bounds(const Expander *expander, IrFunction *function) {
     EACH_BLOCK (block, function) {
         for (IrValue **link = &block->first; *link;) {
-            IrValue *value = *link;
-            if (!(value->flags & IR_LOWER_BOUND) || may_have_lower_bounds(expander)) {
-                link = &value->next;
-                continue;
-            }
-            *link = value->next;
-            *value = (IrValue){.op = IR_CONSTANT, .type = IR_I32, .id = value->id};
+            if (((*link)->flags & IR_LOWER_BOUND) && !may_have_lower_bounds(expander))
+                ir_replace_with_constant(link, 0);
+            else
+                link = &(*link)->next;
         }
     }
 }

@@ -98,10 +98,6 @@ static inline bool ir_is_constant(const IrValue *value, int64_t integer) {
     return value->op == IR_CONSTANT && value->integer == integer;
 }
 
-static inline bool ir_has_targets(const IrValue *value) {
-    return value->op == IR_JUMP || value->op == IR_BRANCH || value->op == IR_SWITCH;
-}
-
 bool ir_is_non_null(const IrValue *value);
 
 // The same value, or leaves that mean the same.

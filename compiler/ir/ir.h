@@ -214,6 +214,10 @@ static inline bool ir_is_terminator(const IrValue *value) {
     return value->op >= IR_JUMP;
 }
 
+static inline bool ir_has_targets(const IrValue *value) {
+    return value->op == IR_JUMP || value->op == IR_BRANCH || value->op == IR_SWITCH;
+}
+
 static inline bool ir_is_float(IrType type) {
     return type == IR_F32 || type == IR_F64;
 }
@@ -228,3 +232,9 @@ static inline IrType ir_value_type(IrType memory_type) {
 }
 
 uint32_t ir_type_size(IrType type);
+
+// By block id: whether a branch goes back to it. NULL for a function without loops.
+const bool *ir_find_loop_headers(const IrFunction *function, Arena *arena);
+
+// Takes the instruction that `link` points to out of its block. Its users see the constant instead.
+void ir_replace_with_constant(IrValue **link, int32_t constant);

@@ -43,17 +43,6 @@ static void give_latch(Lowering *lowering, const IrBlock *header) {
     lowering->blocks[header->id] = latch;
 }
 
-static bool *find_loop_headers(Lowering *lowering) {
-    bool *is_seen = ARENA_ARRAY(&lowering->scratch, bool, lowering->source->block_count);
-    bool *is_header = ARENA_ARRAY(&lowering->scratch, bool, lowering->source->block_count);
-    EACH_BLOCK (block, lowering->source) {
-        is_seen[block->id] = true;
-        for (uint32_t i = 0; ir_has_targets(block->last) && i < block->last->target_count; i++)
-            is_header[block->last->targets[i]->id] |= is_seen[block->last->targets[i]->id];
-    }
-    return is_header;
-}
-
 static LLVMValueRef lower_branch(Lowering *lowering, const IrValue *value) {
     Module *module = lowering->module;
     LLVMValueRef branch = LLVMBuildCondBr(lowering->builder, lower_condition(lowering, value->operands[0]),
@@ -247,7 +236,7 @@ static void lower_function(Module *module, DebugInfo *debug_info, const IrFuncti
 
     EACH_BLOCK (block, source) lowering.blocks[block->id] = lower_distant_block(&lowering);
     debug_info_begin_function(debug_info, &lowering);
-    const bool *is_header = module->effort == EFFORT_SPEED ? find_loop_headers(&lowering) : NULL;
+    const bool *is_header = module->effort == EFFORT_SPEED ? ir_find_loop_headers(source, &lowering.scratch) : NULL;
     EACH_BLOCK (block, source) lower_block(&lowering, block, is_header && is_header[block->id]);
     debug_info_end_function(&lowering);
     arena_release(&lowering.scratch);

@@ -1,6 +1,5 @@
 #include "compiler/llvm/program_graph.h"
 
-#include "compiler/ir/builder.h"
 #include "compiler/llvm/inline_cost.h"
 #include "metadata/support/bytes.h"
 #include "metadata/support/map.h"
@@ -73,25 +72,15 @@ static void scan_instruction(GraphBuilder *builder, FunctionNode *node, const Ir
     }
 }
 
-// Every cycle has an edge that goes up the list of blocks.
-static bool jumps_back(const IrValue *terminator, const bool *seen) {
-    if (!ir_has_targets(terminator)) return false;
-    for (uint32_t i = 0; i < terminator->target_count; i++)
-        if (seen[terminator->targets[i]->id]) return true;
-    return false;
-}
-
 static void scan_function(GraphBuilder *builder, FunctionNode *node) {
     const IrFunction *function = node->function;
-    bool *seen = ARENA_ARRAY(&builder->scratch, bool, function->block_count);
     const Method *method = function->symbol->method;
     node->origin = origin_of(builder, method);
     node->is_generic = method && (method->arguments.count || method->owner->arguments.count);
     node->is_own = node->origin != ORIGIN_FRAMEWORK;
+    node->repeats = ir_find_loop_headers(function, &builder->scratch);
     EACH_BLOCK (block, function) {
-        seen[block->id] = true;
         EACH_INSTRUCTION (value, block) scan_instruction(builder, node, block, value);
-        node->repeats |= jumps_back(block->last, seen);
     }
     EACH (region, function->regions)
         if ((*region)->selector) add_edge(builder, node, (*region)->selector, EDGE_ADDRESS);
