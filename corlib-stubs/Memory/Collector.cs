@@ -82,6 +82,12 @@ public static unsafe class Collector
     public static extern bool cilc_in_no_collection_region();
 
     [DllImport(Intrinsics.Runtime)]
+    public static extern GC.EnableNoGCRegionCallbackStatus cilc_set_region_alarm(long size, uint* state);
+
+    [DllImport(Intrinsics.Runtime)]
+    public static extern bool cilc_wait_for_region_alarm(uint* state);
+
+    [DllImport(Intrinsics.Runtime)]
     public static extern int cilc_refresh_memory_limit(ulong limit, ulong percent);
 
     [DllImport(Intrinsics.Runtime)]

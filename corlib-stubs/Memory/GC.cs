@@ -1,6 +1,8 @@
 using System;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Threading;
 using static Cilc.Collector;
 
 namespace Cilc.Patches;
@@ -62,8 +64,25 @@ public static unsafe class GCPatch
 
     public static int _EndNoGCRegion() => cilc_end_no_collection_region();
 
-    public static void RegisterNoGCRegionCallback(long totalSize, Action callback) =>
-        throw new PlatformNotSupportedException("cilc does not support GC.RegisterNoGCRegionCallback.");
+    // The callback has a thread of its own, where .NET uses the finalizer's.
+    public static GC.EnableNoGCRegionCallbackStatus _EnableNoGCRegionCallback(
+        GC.NoGCRegionCallbackFinalizerWorkItem* item, long totalSize)
+    {
+        var state = (uint*)NativeMemory.Alloc(sizeof(uint));
+        GC.EnableNoGCRegionCallbackStatus status = cilc_set_region_alarm(totalSize, state);
+        if (status == GC.EnableNoGCRegionCallbackStatus.Success)
+            new Thread(AwaitAlarm) { IsBackground = true }.UnsafeStart();
+        else
+            NativeMemory.Free(state);
+        return status;
+
+        void AwaitAlarm()
+        {
+            item->abandoned = !cilc_wait_for_region_alarm(state);
+            NativeMemory.Free(state);
+            item->callback(item);
+        }
+    }
 
     public static int _RefreshMemoryLimit(GC.GCHeapHardLimitInfo limits) =>
         cilc_refresh_memory_limit(limits.HeapHardLimit, limits.HeapHardLimitPercent);

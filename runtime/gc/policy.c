@@ -6,6 +6,7 @@
 #include "runtime/fatal.h"
 #include "runtime/gc/finalizers.h"
 #include "runtime/gc/resources.h"
+#include "runtime/threads/mutator.h"
 
 #define SMALLEST_NURSERY (4 * MB)
 #define SMALL_HEAP_NURSERY (12 * MB)
@@ -21,6 +22,8 @@
 
 enum { THROWING_BLOCKS = 8, MOST_EXCESS_BLOCKS = 128 };
 enum { REGION_STARTED, REGION_LACKS_MEMORY, REGION_TOO_LARGE, REGION_ALREADY_STARTED };
+enum { ALARM_SET, ALARM_LACKS_REGION, ALARM_LACKS_BUDGET, ALARM_ALREADY_SET };
+enum { ALARM_PENDING, ALARM_RANG, ALARM_ABANDONED };
 enum { LIMIT_REFRESHED, LIMIT_TOO_LOW };
 
 Policy cilc_policy = {
@@ -30,7 +33,9 @@ static size_t hard_limit;    // 0 until it is known.
 static size_t excess_blocks; // Allowed beyond the limit since an allocation failed.
 static size_t last_survivors;
 static size_t old_space_after_collection, old_space_after_major;
-static size_t quiet_budget;
+static size_t quiet_size, quiet_budget;
+static size_t alarm_at;
+static uint32_t *alarm_state; // Of the alarm that is pending, or NULL.
 static int64_t pressure, pressure_at_major;
 
 void cilc_policy_initialize(void) {
@@ -78,9 +83,17 @@ static size_t old_space(void) {
     return cilc_heap.marked_lines * LINE_SIZE + cilc_heap.large_blocks * BLOCK_SIZE;
 }
 
+static void end_alarm(uint32_t outcome) {
+    if (!alarm_state) return;
+    __atomic_store_n(alarm_state, outcome, __ATOMIC_RELEASE);
+    cilc_futex_wake(alarm_state, 1);
+    alarm_state = NULL;
+}
+
 // A request that is big on its own does not need a collection of next to nothing before it.
 bool cilc_nursery_is_full(size_t request) {
     size_t young = cilc_policy.young_bytes;
+    if (young + request > alarm_at) end_alarm(ALARM_RANG);
     if (cilc_policy.quiet == QUIET_ACTIVE) return young > quiet_budget;
     return young + request > cilc_policy.nursery && young >= cilc_policy.nursery / 8;
 }
@@ -144,12 +157,14 @@ void cilc_policy_update(bool major, size_t surviving_bytes) {
 
 void cilc_end_quiet_region(QuietState reason) {
     if (cilc_policy.quiet == QUIET_ACTIVE) cilc_policy.quiet = reason;
+    end_alarm(ALARM_ABANDONED);
 }
 
 // Buffers are handed out whole, and objects do not fill them exactly.
 static int32_t start_quiet_region(size_t size) {
     if (cilc_policy.quiet == QUIET_ACTIVE) return REGION_ALREADY_STARTED;
     if (!cilc_could_ever_fit(size)) return REGION_TOO_LARGE;
+    quiet_size = size;
     quiet_budget = size + size / 4 + CRAMPED_NURSERY;
     cilc_collect_locked(COLLECT_MAJOR);
     size_t blocks = quiet_budget / BLOCK_SIZE;
@@ -169,8 +184,32 @@ int32_t cilc_end_no_collection_region(void) {
     cilc_lock(&cilc_heap_lock);
     QuietState state = cilc_policy.quiet;
     cilc_policy.quiet = QUIET_NONE;
+    end_alarm(ALARM_ABANDONED);
     cilc_unlock(&cilc_heap_lock);
     return (int32_t)state;
+}
+
+// .NET gives a region its size twice, for small objects and for large ones.
+static int32_t set_alarm(size_t size, uint32_t *state) {
+    if (cilc_policy.quiet != QUIET_ACTIVE) return ALARM_LACKS_REGION;
+    if (alarm_state) return ALARM_ALREADY_SET;
+    if (size > 2 * quiet_size || size < cilc_policy.young_bytes) return ALARM_LACKS_BUDGET;
+    alarm_at = size;
+    alarm_state = state;
+    *state = ALARM_PENDING;
+    return ALARM_SET;
+}
+
+int32_t cilc_set_region_alarm(int64_t size, uint32_t *state) {
+    cilc_lock(&cilc_heap_lock);
+    int32_t status = set_alarm((size_t)size, state);
+    cilc_unlock(&cilc_heap_lock);
+    return status;
+}
+
+bool cilc_wait_for_region_alarm(const uint32_t *state) {
+    while (__atomic_load_n(state, __ATOMIC_ACQUIRE) == ALARM_PENDING) cilc_block(state, ALARM_PENDING, NEVER);
+    return *state == ALARM_RANG;
 }
 
 bool cilc_in_no_collection_region(void) {

@@ -46,3 +46,8 @@ void cilc_change_memory_pressure(int64_t bytes);
 int64_t cilc_nursery_size(void);
 int32_t cilc_percent_until_major(void); // Of the growth that old space is allowed between two.
 int64_t cilc_available_memory(void);
+
+// An alarm for when the region has allocated `size` bytes. The result is an EnableNoGCRegionCallbackStatus. The state
+// must stay in place until the wait returns, which is with false if the region ended first.
+int32_t cilc_set_region_alarm(int64_t size, uint32_t *state);
+bool cilc_wait_for_region_alarm(const uint32_t *state);

@@ -1,4 +1,3 @@
-// test: optimised
 // ComWrappers against com_wrappers.c, by hand and through the source generator; and TypeMapping.
 #pragma warning disable SYSLIB1092
 using System;

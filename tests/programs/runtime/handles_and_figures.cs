@@ -202,6 +202,18 @@ static unsafe class Program
         Show("induced", Thrown(GC.EndNoGCRegion), GCSettings.LatencyMode == GCLatencyMode.NoGCRegion);
     }
 
+    static void RegionCallback()
+    {
+        using var called = new ManualResetEventSlim();
+        void Register(int size) => GC.RegisterNoGCRegionCallback(size, called.Set);
+        Show("no region to watch", Thrown(() => Register(MB)));
+        GC.TryStartNoGCRegion(32 * MB);
+        Show("registered", Thrown(() => Register(500 * MB)), Thrown(() => Register(8 * MB)), Thrown(() => Register(MB)));
+        Show("too soon", called.Wait(20));
+        MakeGarbage(16 * MB);
+        Show("called", called.Wait(10_000), Thrown(GC.EndNoGCRegion));
+    }
+
     // A background collection of .NET's gives no notice, so this test turns those off.
     static void Notifications()
     {
@@ -245,6 +257,7 @@ static unsafe class Program
         Bytes();
         Collections();
         NoCollectionRegion();
+        RegionCallback();
         Notifications();
         SpecialArrays();
     }
