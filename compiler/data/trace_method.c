@@ -1,6 +1,7 @@
 #include "compiler/data/trace_method.h"
 
 #include "metadata/types/attributes.h"
+#include "metadata/types/dynamic.h"
 #include "metadata/types/names.h"
 #include "runtime/abi/trace.h"
 
@@ -41,8 +42,12 @@ TraceMethod trace_method_of(const IrFunction *function) {
                              .token = method && function->regions.count ? method->token.value : 0};
     Type *owner = method->definition->owner;
     TraceMethod record = {.token = method->token.value};
-    record.name = method_trace_name(method);
     record.assembly = owner->assembly->name;
+    if (method_as_dynamic(method)) {
+        record.name = record.signature = method_as_dynamic(method)->trace_name;
+        return record;
+    }
+    record.name = method_trace_name(method);
     if (needs_signature(owner)) record.signature = method_report_name(method);
     if (is_hidden(method)) record.flags |= CILC_TRACE_HIDDEN;
     if (is_async_state_machine(owner)) record.flags |= CILC_TRACE_ASYNC;

@@ -7,5 +7,6 @@ typedef struct {
     uint32_t flags, token;
 } TraceMethod;
 
-// With no file, since that goes by the statement. The text lives as long as the type system.
+// With no file, since that goes by the statement. The text lives as long as the type system, or a dynamic method's
+// body.
 TraceMethod trace_method_of(const IrFunction *function);

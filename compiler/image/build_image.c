@@ -86,8 +86,7 @@ static void finish_program(ImageBuilder *builder, Data data) {
                 write_list(writer, name_part(writer, NULL, "program:assemblies"), assemblies, false), 0);
     put_address(data, offsetof(CilcProgram, settings), write_settings(writer, options->settings), 0);
     if (writer->is_open) put_address(data, offsetof(CilcProgram, loader), external(writer, "cilc_loader_hooks"), 0);
-    if (importer_has_jit(options))
-        put_address(data, offsetof(CilcProgram, jit_stub), external(writer, "cilc_jit_stub"), 0);
+    if (importer_has_jit(options)) put_address(data, offsetof(CilcProgram, jit), external(writer, "cilc_jit"), 0);
     if (map_get(&writer->needed, MAP_KEY(external(writer, "cilc_string_literal"), 0)))
         write_list(writer, name_part(writer, NULL, "cilc_string_literals"), writer->strings, true);
 }

@@ -3,6 +3,7 @@
 #include <glob.h>
 
 #include "metadata/reader/compact.h"
+#include "metadata/reader/pdb.h"
 #include "metadata/support/map.h"
 #include "metadata/types/survey.h"
 #include "runtime/abi/metadata.h"
@@ -80,6 +81,14 @@ static void embed_satellites(Assembly *assembly, EmbeddedFiles *files, Arena *ar
     globfree(&found);
 }
 
+// For the lines of frames that the JIT compiles.
+static void embed_pdb(Assembly *assembly, EmbeddedFiles *files, Arena *arena) {
+    Bytes pdb = pdb_copy_without_sources(assembly->image, assembly->path, arena);
+    if (pdb.size)
+        VEC_PUSH(arena, *files,
+                 (EmbeddedFile){arena_printf(arena, "%s" CILC_PDB_SUFFIX, assembly->name), pdb, CILC_FILE_PDB});
+}
+
 EmbeddedFiles embed_files(TypeSystem *types, NameList framework, Arena *arena) {
     EmbeddedFiles files = {0};
     Map names = {0};
@@ -88,9 +97,11 @@ EmbeddedFiles embed_files(TypeSystem *types, NameList framework, Arena *arena) {
         VEC_PUSH(arena, files, embed_assembly(*assembly, arena));
         map_add(arena, &names, map_key_of_text((*assembly)->name));
     }
-    EACH (assembly, assemblies)
-        if (!(*assembly)->is_framework && (*assembly)->manifest == *assembly)
-            embed_satellites(*assembly, &files, arena);
+    EACH (assembly, assemblies) {
+        if ((*assembly)->is_framework || (*assembly)->manifest != *assembly) continue;
+        embed_satellites(*assembly, &files, arena);
+        embed_pdb(*assembly, &files, arena);
+    }
     EACH (name, framework)
         if (!map_get(&names, map_key_of_text(*name)))
             VEC_PUSH(arena, files, (EmbeddedFile){.name = *name, .flags = CILC_FILE_ABSENT});

@@ -8,6 +8,7 @@
 #include "compiler/ir/simplify.h"
 #include "metadata/types/attributes.h"
 #include "metadata/types/dispatch.h"
+#include "metadata/types/dynamic.h"
 #include "metadata/types/names.h"
 #include "metadata/types/source.h"
 #include "runtime/abi/metadata.h"
@@ -385,10 +386,11 @@ static IrFunction *import_uncached(Import *import) {
     return function;
 }
 
-IrFunction *import_copy(Importer *importer, const Symbol *symbol, Arena *arena, const Failure *failure) {
-    Import import = {.importer = importer, .symbol = symbol, .builder.arena = arena};
-    if (failure) import.failure = *failure;
-    return import_uncached(&import);
+IrFunction *import_copy(Importer *importer, const Symbol *symbol, Arena *arena, Failure *failure) {
+    Import import = {.importer = importer, .symbol = symbol, .builder.arena = arena, .failure = *failure};
+    IrFunction *function = import_uncached(&import);
+    *failure = import.failure;
+    return function;
 }
 
 IrFunction *import_deferred(Importer *importer, const Symbol *symbol, Arena *arena) {
@@ -411,7 +413,7 @@ static bool may_fold(Importer *importer, Method *method) {
 
 const IrFunction *import_early(Import *import, const Symbol *symbol) {
     Importer *importer = import->importer;
-    if (!may_fold(importer, symbol->method)) return NULL;
+    if (method_as_dynamic(symbol->method) || !may_fold(importer, symbol->method)) return NULL;
     if (importer->options.is_at_run_time && method_instantiation_depth(symbol->method) >= DEEP_INSTANTIATION)
         return NULL;
     void *cached = map_get(&importer->functions, MAP_KEY(symbol, 0));

@@ -72,8 +72,9 @@ void importer_destroy(Importer *importer);
 // Cached, and never NULL: what cannot be compiled becomes a function that throws what .NET would.
 IrFunction *import_function(Importer *importer, const Symbol *symbol);
 
-// The same in the caller's arena, to be changed and freed at will. With a failure, a function that only throws it.
-IrFunction *import_copy(Importer *importer, const Symbol *symbol, Arena *arena, const Failure *failure);
+// The same in the caller's arena, to be changed and freed at will. If the failure is set, before the call or by
+// it, the function only throws that.
+IrFunction *import_copy(Importer *importer, const Symbol *symbol, Arena *arena, Failure *failure);
 
 // For a SYMBOL_METHOD, a function that has the JIT compile it, and goes on there.
 IrFunction *import_deferred(Importer *importer, const Symbol *symbol, Arena *arena);

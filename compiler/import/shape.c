@@ -170,7 +170,7 @@ static bool returns_in_registers(const Shape *shape) {
     return floats <= 2;
 }
 
-const Abi *abi_of_signature(ShapeCache *cache, const Signature *signature, Type *first) {
+static const Abi *new_abi(ShapeCache *cache, const Signature *signature, Type *first) {
     Abi *abi = ARENA_NEW(cache->arena, Abi);
     IrSignature *lowered = ARENA_NEW(cache->arena, IrSignature);
     abi->signature = lowered;
@@ -199,13 +199,25 @@ const Abi *abi_of_signature(ShapeCache *cache, const Signature *signature, Type 
     return abi;
 }
 
+const Abi *abi_of_signature(ShapeCache *cache, const Signature *signature, Type *first) {
+    MapKey parameters =
+        map_key_of_bytes((const void *)signature->parameters.items, signature->parameters.count * sizeof(Type *));
+    uint64_t words[] = {parameters.first, parameters.second, (uintptr_t)signature->result, (uintptr_t)first};
+    MapKey key = map_key_of_bytes(words, sizeof words);
+    const Abi *abi = map_get(&cache->methods, key);
+    if (abi) return abi;
+    abi = new_abi(cache, signature, first);
+    map_put(cache->arena, &cache->methods, key, abi);
+    return abi;
+}
+
 const Abi *abi_of_method(ShapeCache *cache, Method *method) {
     const Abi *abi = map_get(&cache->methods, MAP_KEY(method, 0));
     if (abi) return abi;
     const Signature *signature = method_signature(method);
     Type *self = NULL;
     if (signature->has_this) self = type_is_value_type(method->owner) ? type_byref_to(method->owner) : method->owner;
-    abi = abi_of_signature(cache, signature, self);
+    abi = new_abi(cache, signature, self);
     map_put(cache->arena, &cache->methods, MAP_KEY(method, 0), abi);
     return abi;
 }

@@ -103,13 +103,20 @@ static const char *escaped(Arena *arena, const char *name) {
     return text;
 }
 
+const char *symbol_name(Arena *arena, const Symbol *description) {
+    return escaped(arena, plain_name(arena, description));
+}
+
 // Equal signatures may have different addresses, so they are told apart by their text.
-static MapKey key_of(Arena *arena, const Symbol *symbol) {
+static MapKey key_of(const Symbol *symbol) {
     MapKey content = {0};
-    if (symbol->signature)
-        content = map_key_of_text(signature_name(arena, symbol->signature));
-    else if (symbol->bytes.size)
+    if (symbol->signature) {
+        Arena scratch = {0};
+        content = map_key_of_text(signature_name(&scratch, symbol->signature));
+        arena_release(&scratch);
+    } else if (symbol->bytes.size) {
         content = map_key_of_bytes(symbol->bytes.data, symbol->bytes.size);
+    }
     uint64_t words[] = {
         symbol->kind,  (uintptr_t)symbol->type, (uintptr_t)symbol->method, (uintptr_t)symbol->field, symbol->index,
         content.first, content.second};
@@ -126,7 +133,7 @@ static const Signature *copy_signature(Arena *arena, const Signature *signature)
 const Symbol *symbol_intern(SymbolTable *table, Symbol description) {
     pthread_mutex_lock(&table->lock);
     Arena *arena = &table->arena;
-    MapKey key = key_of(arena, &description);
+    MapKey key = key_of(&description);
     Symbol *symbol = map_get(&table->symbols, key);
     if (!symbol) {
         symbol = arena_copy(arena, &description, sizeof description);
@@ -135,7 +142,7 @@ const Symbol *symbol_intern(SymbolTable *table, Symbol description) {
         symbol->bytes.data = bytes;
         if (symbol->signature) symbol->signature = copy_signature(arena, symbol->signature);
         symbol->id = table->count++;
-        symbol->name = escaped(arena, plain_name(arena, symbol));
+        symbol->name = symbol_name(arena, symbol);
         map_put(arena, &table->symbols, key, symbol);
     }
     pthread_mutex_unlock(&table->lock);

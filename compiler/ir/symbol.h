@@ -61,6 +61,9 @@ uint32_t symbol_count(SymbolTable *table);
 // threads.
 const Symbol *symbol_intern(SymbolTable *table, Symbol description);
 
+// The name that such a symbol would have.
+const char *symbol_name(Arena *arena, const Symbol *description);
+
 const Symbol *symbol_of_method(SymbolTable *table, SymbolKind kind, Method *method);
 const Symbol *symbol_of_type(SymbolTable *table, SymbolKind kind, Type *type);
 const Symbol *symbol_of_field(SymbolTable *table, SymbolKind kind, Field *field);

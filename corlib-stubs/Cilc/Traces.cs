@@ -47,6 +47,9 @@ public static unsafe class Traces
     // Added to the address of a rethrow, whose own method the trace already has.
     public const long Rethrown = 1L << 62;
 
+    // Set once there is code that can be freed. It keeps the code at an address for as long as the object lives.
+    public static Action<object, nint>? KeepCode;
+
     [DllImport(Intrinsics.Runtime)]
     private static extern int cilc_capture_trace(nint* returnAddresses, int capacity);
 
@@ -60,6 +63,8 @@ public static unsafe class Traces
         var after = new nint[start + count];
         for (int i = 0; i < start; i++) after[i] = before![i];
         for (int i = 0; i < count; i++) after[start + i] = returnAddresses[i];
+        for (int i = 0; Intrinsics.HasMetadata && KeepCode != null && i < after.Length; i++) KeepCode(after, (nint)(after[i] & ~Rethrown));
+        GC.KeepAlive(before);
         return after;
     }
 
@@ -116,6 +121,7 @@ public static unsafe class Traces
                 if (frame.Method != null && !skips)
                 {
                     frames?[count] = new StackFrame(null!, (int)next, withLines);
+                    if (Intrinsics.HasMetadata && frames != null) KeepCode?.Invoke(frames[count], (nint)(trace[i] & ~Rethrown));
                     count++;
                 }
                 next = hasNext && frame.Token != 0 && trace[i + 1] == -frame.Token ? 0 : frame.Caller;

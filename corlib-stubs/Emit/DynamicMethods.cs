@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Diagnostics;
 using System.Reflection;
 using System.Reflection.Emit;
 using System.Runtime.CompilerServices;
@@ -7,72 +8,108 @@ using System.Runtime.InteropServices;
 
 namespace Cilc;
 
-// A DynamicMethod becomes a global method of one dynamic module, with the tokens of its scope turned into that module's.
+// Gives a DynamicMethod's body to a slot, with the tokens of its scope turned into those of the slots' module.
 public static unsafe class DynamicMethods
 {
-    private static readonly Dictionary<nint, WeakReference<Resolver>> s_resolvers = [];
-
-    // Those whose tokens this thread is translating, since they may call each other.
-    [ThreadStatic] private static Dictionary<DynamicMethod, nint>? t_unfinished;
-
-    private static TypeEntity* s_owner;
+    private const int AnyLocalsToken = (int)MetadataTokenType.Signature | 1;
 
     [DllImport(Intrinsics.Runtime)] private static extern int cilc_reflect_next_token(Blob code, int offset);
+    [DllImport(Intrinsics.Runtime)] private static extern bool cilc_reflect_is_dynamic(MethodEntity* method);
+    [DllImport(Intrinsics.Runtime)] private static extern void cilc_reflect_compile(MethodEntity* method);
 
-    public static bool Contain(MethodEntity* method) => method->Owner == s_owner;
-
-    public static Resolver? ResolverOf(nint method)
-    {
-        lock (s_resolvers) return s_resolvers.GetValueOrDefault(method) is { } weak &&
-            weak.TryGetTarget(out Resolver? resolver) ? resolver : null;
-    }
-
-    // The code and the rows stay.
-    public static void Forget(nint method)
-    {
-        lock (s_resolvers) s_resolvers.Remove(method);
-    }
+    public static bool Contain(MethodEntity* method) => cilc_reflect_is_dynamic(method);
 
     public static MethodEntity* Define(string name, byte[] signature, DynamicResolver resolver)
     {
-        var module = EmittedModule.Of(RuntimeModuleBuilder.GetRuntimeModuleFromModule(DynamicMethod.GetDynamicMethodsModule()));
-        int token = module.AddMember(Table.MethodDef, Patches.RuntimeTypeCachePatch.GlobalTypeToken, 0, 0,
-            (int)(MethodAttributes.Public | MethodAttributes.Static),
-            module.Text(name), module.Blob(signature), 0);
-        var method = (MethodEntity*)module.Entity(token);
-        s_owner = method->Owner;
-        lock (s_resolvers) s_resolvers.Add((nint)method, new(resolver, trackResurrection: true));
-
-        (t_unfinished ??= new(ReferenceEqualityComparer.Instance)).Add(resolver.m_method, (nint)method);
-        try
-        {
-            SetBody(module, token, resolver);
-        }
-        finally
-        {
-            t_unfinished.Remove(resolver.m_method);
-        }
-        return method;
+        var slot = DynamicSlot.Occupy(signature, resolver, TraceName(name, resolver.m_method._parameterTypes));
+        if (CallsUnfinished(resolver)) SetFirstBody(slot, signature, resolver.m_method._parameterTypes.Length);
+        else SetOwnBody(slot, resolver);
+        GC.KeepAlive(resolver);
+        return slot.Method;
     }
 
-    private static void SetBody(EmittedModule module, int method, DynamicResolver resolver)
+    [StackTraceHidden]
+    public static void Compile(MethodEntity* method)
+    {
+        Complete(method);
+        cilc_reflect_compile(method);
+        Failures.ThrowIfAny();
+    }
+
+    // Gives the address of the method's own body.
+    private static void* Complete(MethodEntity* method)
+    {
+        var slot = DynamicSlot.Of(method);
+        lock (slot)
+        {
+            if (!slot.IsComplete) SetOwnBody(slot, slot.Resolver!);
+        }
+        return Methods.Code(method);
+    }
+
+    private static string TraceName(string name, RuntimeType[] parameters) =>
+        $"{name}({string.Join(", ", Array.ConvertAll(parameters, static type => type.Name))})";
+
+    private static DynamicMethod? CalleeOf(object? operand) =>
+        ((operand as VarArgMethod)?.m_dynamicMethod ?? operand) as DynamicMethod;
+
+    private static bool CallsUnfinished(DynamicResolver resolver)
+    {
+        foreach (object? operand in resolver.m_scope.m_tokens)
+        {
+            if (CalleeOf(operand) is { _methodHandle: null } callee && (object)callee != resolver.m_method) return true;
+        }
+        return false;
+    }
+
+    // The DynamicMethods that one calls may be written until its first call, and the JIT runs no managed code. So that
+    // call starts in a body that only puts the real one in its place: tail Complete(method)(arguments).
+    private static void SetFirstBody(DynamicSlot slot, byte[] signature, int parameterCount)
+    {
+        var code = new List<byte>();
+        for (int i = 0; i < parameterCount; i++) Emit(OpCodes.Ldarg, i, sizeof(short));
+        Emit(OpCodes.Ldc_I8, (long)slot.Method, sizeof(long));
+        Emit(OpCodes.Conv_I);
+        Emit(OpCodes.Ldc_I8, (long)(delegate*<MethodEntity*, void*>)&Complete, sizeof(long));
+        Emit(OpCodes.Conv_I);
+        Emit(OpCodes.Calli, DynamicSlot.TokenOf([0, 1, (byte)CorElementType.ELEMENT_TYPE_I, (byte)CorElementType.ELEMENT_TYPE_I]), sizeof(int));
+        Emit(OpCodes.Tailcall);
+        Emit(OpCodes.Calli, DynamicSlot.TokenOf(signature), sizeof(int));
+        Emit(OpCodes.Ret);
+        slot.SetBody(EmittedBody.Write(CollectionsMarshal.AsSpan(code), 0, false, parameterCount + 2, []), []);
+
+        void Emit(OpCode opcode, long operand = 0, int size = 0)
+        {
+            if (opcode.Size > 1) code.Add((byte)(opcode.Value >> 8));
+            code.Add((byte)opcode.Value);
+            code.AddRange(new ReadOnlySpan<byte>(&operand, size));
+        }
+    }
+
+    private static void SetOwnBody(DynamicSlot slot, DynamicResolver resolver)
     {
         byte[] code = [.. resolver.GetCodeInfo(out int maxStack, out int initLocals, out int clauseCount) ?? []];
         fixed (byte* start = code)
         {
             for (int offset = 0; (offset = cilc_reflect_next_token(new(start, code.Length), offset)) >= 0; offset += sizeof(int))
             {
-                Unsafe.WriteUnaligned(start + offset,
-                    Translate(module, resolver, Unsafe.ReadUnaligned<int>(start + offset)));
+                int token = Unsafe.ReadUnaligned<int>(start + offset);
+                if (code[offset - 1] == OpCodes.Ldstr.Value && OperandOf(resolver, token) is string text)
+                    (code[offset - 1], token) = ((byte)OpCodes.Ldsfld.Value, slot.HoldLiteral(text));
+                else
+                    token = Translate(slot, resolver, token);
+                Unsafe.WriteUnaligned(start + offset, token);
             }
         }
         var clauses = new EmittedBody.Clause[clauseCount];
         for (int i = 0; i < clauses.Length; i++)
         {
             clauses[i] = ClauseOf(resolver, i);
-            if (clauses[i].Kind == ExceptionHandlingClauseOptions.Clause) clauses[i].Operand = Translate(module, resolver, clauses[i].Operand);
+            if (clauses[i].Kind == ExceptionHandlingClauseOptions.Clause) clauses[i].Operand = Translate(slot, resolver, clauses[i].Operand);
         }
-        EmittedBody.Set(module, method, code, resolver.GetLocalsSignature(), initLocals != 0, maxStack, clauses);
+        byte[] locals = resolver.GetLocalsSignature();
+        slot.SetBody(EmittedBody.Write(code, EmittedBody.HasLocals(locals) ? AnyLocalsToken : 0, initLocals != 0, maxStack, clauses), locals);
+        slot.IsComplete = true;
     }
 
     // DynamicILInfo gives the section as a file has it (ECMA-335 II.25.4.6).
@@ -95,18 +132,18 @@ public static unsafe class DynamicMethods
         }
     }
 
-    // The nil token, which the JIT refuses, for one that is not the scope's.
-    private static int Translate(EmittedModule module, DynamicResolver resolver, int token)
-    {
-        object? operand = Rows.Row(token) < resolver.m_scope.m_tokens.Count ? resolver.m_scope[token] : null;
-        if (((operand as VarArgMethod)?.m_dynamicMethod ?? operand) is DynamicMethod callee && t_unfinished!.TryGetValue(callee, out nint unfinished))
-        {
-            return ((MethodEntity*)unfinished)->Token;
-        }
-        if (operand is null) return 0;
-        if (operand is string text) return module.Literal(text);
-        if (operand is byte[] signature) return module.Add(Table.StandAloneSig, module.Blob(signature));
+    private static object? OperandOf(DynamicResolver resolver, int token) =>
+        Rows.Row(token) < resolver.m_scope.m_tokens.Count ? resolver.m_scope[token] : null;
 
+    // The nil token, which the JIT refuses, for one that is not the scope's.
+    private static int Translate(DynamicSlot slot, DynamicResolver resolver, int token)
+    {
+        object? operand = OperandOf(resolver, token);
+        if (operand is null or string) return 0;
+        if (operand is byte[] signature) return DynamicSlot.TokenOf(signature);
+        if ((object?)CalleeOf(operand) == resolver.m_method) return slot.Method->Token;
+
+        EmittedModule module = DynamicSlot.Module;
         resolver.ResolveToken(token, out nint type, out nint method, out nint field);
         return method != 0 ? module.Reference(0, (MethodEntity*)method)
             : field != 0 ? module.Reference(0, (FieldEntity*)field)
@@ -129,9 +166,17 @@ public static unsafe class RuntimeMethodHandleEmitPatch
     public static bool IsDynamicMethod(RuntimeMethodHandleInternal method) =>
         DynamicMethods.Contain(MethodEntity.Of(method));
 
-    public static Resolver? GetResolver(RuntimeMethodHandleInternal method) => DynamicMethods.ResolverOf(method.Value);
+    public static Resolver? GetResolver(RuntimeMethodHandleInternal method) => DynamicSlot.Of(MethodEntity.Of(method)).Resolver;
 
-    public static void Destroy(RuntimeMethodHandleInternal method) => DynamicMethods.Forget(method.Value);
+    // The slots find out for themselves which resolvers have died.
+    public static void Destroy(RuntimeMethodHandleInternal method) { }
+}
+
+[Patch(typeof(RuntimeHelpers))]
+public static unsafe class RuntimeHelpersEmitPatch
+{
+    // CoreLib asks this of a DynamicMethod that skips visibility checks, when a delegate is made.
+    public static void CompileMethod(RuntimeMethodHandleInternal method) => DynamicMethods.Compile(MethodEntity.Of(method));
 }
 
 [Patch(typeof(SignatureHelper))]

@@ -19,18 +19,24 @@ public static unsafe class EmittedBody
         bool initLocals,
         int maxStack, ReadOnlySpan<Clause> clauses)
     {
-        bool hasLocals = locals is [_, not 0, ..];
+        int localsToken = HasLocals(locals) ? module.Add(Table.StandAloneSig, module.Blob(locals)) : 0;
+        module.Set(method, RvaColumn, module.Data(Write(code, localsToken, initLocals, maxStack, clauses)));
+    }
+
+    public static bool HasLocals(ReadOnlySpan<byte> signature) => signature is [_, not 0, ..];
+
+    public static Span<byte> Write(ReadOnlySpan<byte> code, int localsToken, bool initLocals, int maxStack, ReadOnlySpan<Clause> clauses)
+    {
         int sectionStart = (HeaderSize + code.Length + 3) & ~3,
             sectionSize = sizeof(int) + clauses.Length * sizeof(Clause);
         Span<byte> body = new byte[sectionStart + sectionSize];
         int flags = FatHeader | (initLocals ? InitLocals : 0) | (clauses.IsEmpty ? 0 : HasSections);
         ReadOnlySpan<int> header =
-            [flags | Math.Min(maxStack, ushort.MaxValue) << 16, code.Length, hasLocals
-                ? module.Add(Table.StandAloneSig, module.Blob(locals)) : 0];
+            [flags | Math.Min(maxStack, ushort.MaxValue) << 16, code.Length, localsToken];
         MemoryMarshal.AsBytes(header).CopyTo(body);
         code.CopyTo(body[HeaderSize..]);
         BinaryPrimitives.WriteInt32LittleEndian(body[sectionStart..], FatClauses | sectionSize << 8);
         MemoryMarshal.AsBytes(clauses).CopyTo(body[(sectionStart + sizeof(int))..]);
-        module.Set(method, RvaColumn, module.Data(body));
+        return body;
     }
 }

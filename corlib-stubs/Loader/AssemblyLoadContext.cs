@@ -42,7 +42,7 @@ public static unsafe class AssemblyLoadContextPatch
         PlugIn.Load(LoadContext.Of(self), path ?? nativeImagePath, default);
 
     public static Assembly InternalLoad(AssemblyLoadContext self, ReadOnlySpan<byte> assembly, ReadOnlySpan<byte> symbols) =>
-        PlugIn.Load(LoadContext.Of(self), null, assembly);
+        PlugIn.Load(LoadContext.Of(self), null, assembly, symbols);
 
     // These serve a JIT that compiles on other threads what the last run needed.
     public static void InternalSetProfileRoot(string folder) { }

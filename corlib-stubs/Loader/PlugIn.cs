@@ -29,7 +29,7 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
     [DllImport(Intrinsics.Runtime)]
     private static extern bool cilc_reflect_read_plug_in(byte* path, byte* bytes, int size, Image* image, Loader.Failure* failure);
 
-    [DllImport(Intrinsics.Runtime)] private static extern AssemblyIdentity* cilc_open_plug_in(Image* image, byte* path);
+    [DllImport(Intrinsics.Runtime)] private static extern AssemblyIdentity* cilc_open_plug_in(Image* image, byte* path, Blob pdb);
     [DllImport(Intrinsics.Runtime)] private static extern void cilc_discard_plug_in(Image* image);
     [DllImport(Intrinsics.Runtime)] private static extern byte* cilc_reference_name(AssemblyIdentity* identity, int index);
 
@@ -64,12 +64,12 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
     }
 
     // As on .NET, a context has one assembly of each name, so the default one prefers what the program embeds.
-    public static RuntimeAssembly Load(LoadContext context, string? path, ReadOnlySpan<byte> contents)
+    public static RuntimeAssembly Load(LoadContext context, string? path, ReadOnlySpan<byte> contents, ReadOnlySpan<byte> symbols = default)
     {
         if (context == LoadContext.Default && path is not null && EmbeddedAt(path) is { } embedded) return embedded;
 
         RuntimeAssembly assembly;
-        fixed (byte* pathText = path is null ? null : CText.Encode(path), bytes = contents)
+        fixed (byte* pathText = path is null ? null : CText.Encode(path), bytes = contents, pdb = symbols)
         {
             Image image;
             Loader.Failure failure = default;
@@ -84,7 +84,7 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
                     cilc_discard_plug_in(&image);
                     return serves ? known : throw NameIsTaken(known);
                 }
-                AssemblyIdentity* identity = cilc_open_plug_in(&image, pathText);
+                AssemblyIdentity* identity = cilc_open_plug_in(&image, pathText, new(pdb, symbols.Length));
                 lock (typeof(PlugIn)) (s_all ??= []).Add((nint)identity, new PlugIn(context, path) { _moduleVersion = image.ModuleVersion });
                 assembly = Assemblies.AssemblyFor(identity);
                 context.Add(name, culture, assembly);

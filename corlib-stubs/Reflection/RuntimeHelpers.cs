@@ -10,9 +10,6 @@ public static unsafe class RuntimeHelpersMetadataPatch
     public static void RunModuleConstructor(QCallModule module) =>
         RuntimeHelpers.RunClassConstructor(Unsafe.AsRef<RuntimeModule>(module._ptr).RuntimeType.TypeHandle);
 
-    // The JIT compiles a method on its first call.
-    public static void CompileMethod(RuntimeMethodHandleInternal method) { }
-
     // Only checks its arguments: whatever is not compiled yet will be on its first call.
     public static void PrepareMethod(RuntimeMethodHandleInternal handle, nint* arguments, int count)
     {

@@ -48,18 +48,48 @@ static const char *path_beside(const char *image_path, BlobReader recorded, Aren
     return arena_printf(arena, "%.*s%s", slash ? (int)(slash + 1 - image_path) : 0, image_path, name);
 }
 
-static bool open_beside(Metadata *pdb, const Image *image, const char *image_path, Arena *arena) {
+typedef struct {
+    Bytes guid;
+    uint32_t stamp;
+    BlobReader path; // Empty when the image names no PDB.
+} PdbName;
+
+static PdbName name_in(const Image *image) {
     DebugEntry entry = {0};
     BlobReader reader = find_entry(image, ENTRY_CODE_VIEW, &entry);
-    if (blob_u32(&reader) != CODE_VIEW_MAGIC) return false;
-    Bytes guid = blob_bytes(&reader, GUID_SIZE), mapped;
+    if (blob_u32(&reader) != CODE_VIEW_MAGIC) return (PdbName){0};
+    Bytes guid = blob_bytes(&reader, GUID_SIZE);
     blob_u32(&reader); // The age.
-    if (!reader.left || !file_map(path_beside(image_path, reader, arena), &mapped, &(Failure){0})) return false;
+    return (PdbName){guid, entry.stamp, reader};
+}
 
-    bool matches = parse(pdb, mapped) && has_id(pdb, guid, entry.stamp) &&
-                   parse(pdb, (Bytes){arena_copy(arena, mapped.data, mapped.size), mapped.size});
+bool pdb_open_bytes(Metadata *pdb, const Image *image, Bytes file) {
+    PdbName name = name_in(image);
+    return name.path.left && parse(pdb, file) && has_id(pdb, name.guid, name.stamp);
+}
+
+// The copy that `pdb` then reads, or no bytes.
+static Bytes open_beside(Metadata *pdb, const Image *image, const char *image_path, Arena *arena) {
+    BlobReader path = name_in(image).path;
+    Bytes mapped, copy = {0};
+    if (!path.left || !file_map(path_beside(image_path, path, arena), &mapped, &(Failure){0})) return copy;
+    if (pdb_open_bytes(pdb, image, mapped)) copy = (Bytes){arena_copy(arena, mapped.data, mapped.size), mapped.size};
     file_unmap(mapped);
-    return matches;
+    return copy.size && parse(pdb, copy) ? copy : (Bytes){0};
+}
+
+Bytes pdb_copy_without_sources(const Image *image, const char *image_path, Arena *arena) {
+    static const uint8_t embedded_source[GUID_SIZE] = {0x1B, 0x57, 0x8A, 0x0E, 0x26, 0x69, 0x6E, 0x46,
+                                                       0xB4, 0xAD, 0x8A, 0xB0, 0x46, 0x11, 0xF5, 0xFE};
+    Metadata pdb;
+    Bytes copy = open_beside(&pdb, image, image_path, arena);
+    for (uint32_t row = 1; copy.size && row <= table_row_count(&pdb, TABLE_CUSTOM_DEBUG_INFORMATION); row++) {
+        Bytes kind = table_guid(&pdb, COLUMN_CUSTOM_DEBUG_INFORMATION_KIND, row);
+        Bytes value = table_blob(&pdb, COLUMN_CUSTOM_DEBUG_INFORMATION_VALUE, row);
+        if (value.size && kind.size && !memcmp(kind.data, embedded_source, GUID_SIZE))
+            memset((void *)value.data, 0, value.size);
+    }
+    return copy;
 }
 
 static bool open_embedded(Metadata *pdb, const Image *image, Arena *arena) {
@@ -78,7 +108,7 @@ static bool open_embedded(Metadata *pdb, const Image *image, Arena *arena) {
 }
 
 bool pdb_open(Metadata *pdb, const Image *image, const char *image_path, Arena *arena) {
-    return open_beside(pdb, image, image_path, arena) || open_embedded(pdb, image, arena);
+    return open_beside(pdb, image, image_path, arena).size || open_embedded(pdb, image, arena);
 }
 
 // Reads the source span of a record, whose start is relative to that of the last visible point. False if hidden.

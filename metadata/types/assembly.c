@@ -106,6 +106,7 @@ Assembly *new_assembly(TypeSystem *system, const Image *image, const AssemblyIde
     const Metadata *metadata = &image->metadata;
     struct AssemblyState state = {
         .image = *image,
+        .pdb = location.pdb,
         .position = system->assemblies.count,
         .definitions = ARENA_ARRAY(arena, Type *, table_row_count(metadata, TABLE_TYPE_DEF) + 1),
         .references = ARENA_ARRAY(arena, Type *, table_row_count(metadata, TABLE_TYPE_REF) + 1),

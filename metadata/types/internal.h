@@ -9,6 +9,7 @@
 #include "metadata/reader/resources.h"
 #include "metadata/support/map.h"
 #include "metadata/support/vec.h"
+#include "metadata/types/dynamic.h"
 #include "metadata/types/layout.h"
 #include "metadata/types/names.h"
 
@@ -46,11 +47,13 @@ struct AssemblyState {
     Method **methods;
     Field **fields;
     Map member_references; // By row and owner. Those that Reflection.Emit has bound have no owner.
+    Map call_signatures;   // By token, and the calling method if that is generic.
     Map defined_names, exported_names;
     uint32_t named_rows;              // How many TypeDefs have been added to defined_names.
     const Map *attributed_properties; // By the row of the getter.
     Type *malformed;
     const StringResources *strings;
+    Bytes pdb; // If it was given, and so is not looked for.
     struct Sources *sources;
     const char *display_name;
     uint32_t position;
@@ -112,6 +115,7 @@ struct MethodState {
     const Signature *declared; // With stand-ins for missing types.
     const Problem *defect;     // Set before `declared`.
     const struct Shape *shape;
+    DynamicMethod *dynamic;
     uint32_t virtual_index; // Of a definition, in its owner's VirtualTable.
     bool is_loaded;
     const char *display_name, *unique_name, *trace_name, *parameter_text, *overload_text;

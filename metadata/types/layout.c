@@ -5,7 +5,7 @@
 #include "metadata/types/names.h"
 #include "metadata/types/signature.h"
 
-enum { WORD = 8, MAX_PACKING = 128, MAX_FIELD_OFFSET = (1 << 27) - 8, MAX_LAYOUT_DEPTH = 1024 };
+enum { WORD = 8, MAX_PACKING = 128, MAX_FIELD_OFFSET = (1 << 27) - 8, MAX_LAYOUT_DEPTH = 1024, MAX_FIELDS = 0xFFFF };
 
 // Our own limits: the places of references are listed one by one, and explicit fields are compared pair by pair.
 enum { MAX_OBJECT_COUNT = 1 << 19, MAX_OVERLAP_STEPS = 1 << 22 };
@@ -108,7 +108,9 @@ static const Problem *gather_fields(Builder *builder) {
         const Problem *problem = fields.items[i]->flags & FIELD_STATIC ? NULL : add_field(builder, i, fields.items[i]);
         if (problem) return problem;
     }
-    return NULL;
+    return builder->fields.count > MAX_FIELDS
+               ? problem_new(builder->type->system, FAILURE_TYPE_LOAD, "Internal limitation: too many fields.")
+               : NULL;
 }
 
 static void place_at(Builder *builder, Placement *field, uint64_t offset, uint32_t alignment) {

@@ -244,12 +244,21 @@ static uint32_t method_rva(Method *method) {
     return table_cell(metadata_of(method->owner->assembly), COLUMN_METHOD_DEF_RVA, token_row(method->token));
 }
 
+void method_make_dynamic(Method *method, DynamicMethod *dynamic) {
+    PUBLISH(method->state->dynamic, dynamic);
+}
+
+DynamicMethod *method_as_dynamic(const Method *method) {
+    return method ? CACHED(method->state->dynamic) : NULL;
+}
+
 bool method_has_body(Method *method) {
-    return method_rva(method) && !(method->impl_flags & METHOD_IMPL_CODE_TYPE_MASK);
+    return (method_as_dynamic(method) || method_rva(method)) && !(method->impl_flags & METHOD_IMPL_CODE_TYPE_MASK);
 }
 
 bool method_body(Method *method, Arena *arena, IlBody *body, Failure *failure) {
     if (!method_has_body(method)) return fail(failure, FAILURE_BAD_IMAGE, "Bad IL format.");
+    if (method_as_dynamic(method)) return il_read_body(method_as_dynamic(method)->body, 0, arena, body, failure);
     uint32_t rva = method_rva(method);
     return il_read_body(image_at(method->owner->assembly->image, rva), rva, arena, body, failure);
 }

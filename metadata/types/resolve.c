@@ -220,11 +220,22 @@ static Bytes stand_alone_signature(Assembly *assembly, Token token) {
     return table_blob(metadata_of(assembly), COLUMN_STAND_ALONE_SIG_SIGNATURE, row);
 }
 
-const Signature *resolve_call_signature(Method *context, Token token, Failure *failure) {
+static const Signature *call_signature(Method *context, Token token) {
     Assembly *assembly = context->owner->assembly;
+    LOCK(assembly->system);
+    bool is_generic = context->owner->arguments.count || context->arguments.count;
+    MapKey key = MAP_KEY(token.value, is_generic ? context : NULL);
+    const Signature *signature = map_get(&assembly->state->call_signatures, key);
+    if (signature) return signature;
     Bytes blob = token_table(token) == TABLE_MEMBER_REF ? reference_signature(assembly, token)
                                                         : stand_alone_signature(assembly, token);
-    const Signature *signature = signature_read_method(assembly, blob, method_context(context));
+    signature = signature_read_method(assembly, blob, method_context(context));
+    map_put(&assembly->system->arena, &assembly->state->call_signatures, key, signature);
+    return signature;
+}
+
+const Signature *resolve_call_signature(Method *context, Token token, Failure *failure) {
+    const Signature *signature = call_signature(context, token);
     return signature_load(signature, failure) ? signature : NULL;
 }
 
@@ -232,7 +243,9 @@ bool resolve_locals(Method *context, Token token, Arena *arena, LocalList *local
     Assembly *assembly = context->owner->assembly;
     *locals = (LocalList){0};
     if (!token_row(token)) return true;
-    *locals = signature_read_locals(assembly, stand_alone_signature(assembly, token), method_context(context), arena);
+    const DynamicMethod *dynamic = method_as_dynamic(context);
+    *locals = signature_read_locals(assembly, dynamic ? dynamic->locals : stand_alone_signature(assembly, token),
+                                    method_context(context), arena);
     EACH (local, *locals)
         if (!type_load_for_storage(local->type, failure)) return false;
     return true;

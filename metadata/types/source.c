@@ -8,9 +8,15 @@ struct Sources {
     Map documents; // Their names, by row.
 };
 
+void assembly_set_pdb(Assembly *assembly, Bytes pdb) {
+    assembly->state->pdb = pdb;
+}
+
 static struct Sources *open_sources(Assembly *assembly) {
     struct Sources sources = {0};
-    if (!pdb_open(&sources.pdb, assembly->image, assembly->path, &assembly->system->arena)) sources.pdb = (Metadata){0};
+    if (!pdb_open_bytes(&sources.pdb, assembly->image, assembly->state->pdb) &&
+        !pdb_open(&sources.pdb, assembly->image, assembly->path, &assembly->system->arena))
+        sources.pdb = (Metadata){0};
     return KEEP(assembly->system, sources);
 }
 

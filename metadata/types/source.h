@@ -10,6 +10,9 @@ typedef struct {
     uint16_t column;
 } SourceLine;
 
+// The bytes stand for the PDB beside it, and outlive the type system. This precedes any question about its methods.
+void assembly_set_pdb(Assembly *assembly, Bytes pdb);
+
 bool method_has_source(Method *method);
 SourceLine method_source_line(Method *method, uint32_t il_offset);
 

@@ -35,6 +35,7 @@ typedef struct {
     const char *path; // NULL when there is no such assembly.
     bool is_framework;
     Bytes contents;     // If set, they stand for the file, and outlive the type system.
+    Bytes pdb;          // Likewise for its PDB.
     const char *advice; // With no path: a sentence to add to the failure, or NULL.
 } AssemblyLocation;
 

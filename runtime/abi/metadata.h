@@ -23,7 +23,10 @@ enum {
     CILC_FILE_SATELLITE = 0x2, // Its name is NAME.resources/CULTURE.
     CILC_FILE_MODULE = 0x4,    // Its name is ASSEMBLY/FILE.
     CILC_FILE_ABSENT = 0x8,    // An assembly of the framework that was left out.
+    CILC_FILE_PDB = 0x10,      // Its name is that of the assembly, and this suffix.
 };
+
+#define CILC_PDB_SUFFIX "//pdb"
 
 // Those that descriptions can name come first, in the order of their positions.
 typedef struct {

@@ -2,8 +2,6 @@
 #pragma once
 #include "runtime/abi/metadata.h"
 
-struct Symbol;
-
 // The managed methods that C calls: the static methods of Cilc.Exports in corlib-stubs. All are always compiled.
 //      member           method          result, parameters
 #define CILC_EXPORTS(X)                                                                                                \
@@ -48,8 +46,8 @@ typedef struct {
 
     uint64_t cpu_level; // 2 or 3, for x86-64-v2 or v3.
 
-    const CilcLoaderHooks *loader;                // NULL in a program without metadata.
-    void *(*jit_stub)(const struct Symbol *code); // NULL in one without the JIT.
+    const CilcLoaderHooks *loader; // NULL in a program without metadata.
+    const struct CilcJit *jit;     // NULL in one without the JIT.
 } CilcProgram;
 
 extern const CilcProgram cilc_program __attribute__((visibility("hidden")));

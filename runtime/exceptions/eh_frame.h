@@ -17,6 +17,7 @@ typedef struct {
     CilcFrameLayout layout;
     uintptr_t function;
     const uint8_t *pad_table; // The LSDA, if the personality is cilc_personality.
+    bool is_temporary;        // Other code may come to have this address.
 } CilcFrameRecord;
 
 // False for code in another shared object, and for the outermost frame.

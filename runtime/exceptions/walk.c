@@ -11,14 +11,6 @@ static struct {
     CilcCallSite site;
 } cache[CACHE_SIZE];
 
-static bool decode_site(uintptr_t return_address, CilcCallSite *site) {
-    CilcFrameRecord record;
-    if (!cilc_read_eh_frame(return_address, &record)) return false;
-    *site = (CilcCallSite){.layout = record.layout};
-    if (record.pad_table) site->pad = cilc_find_pad(record.pad_table, record.function, return_address);
-    return true;
-}
-
 static const CilcCallSite *find_site(uintptr_t return_address, CilcCallSite *scratch) {
     size_t index = (return_address * 0x9E3779B97F4A7C15U) >> (64 - CACHE_BITS);
     for (int probe = 1;; probe++, index = (index + 1) % CACHE_SIZE) {
@@ -26,7 +18,11 @@ static const CilcCallSite *find_site(uintptr_t return_address, CilcCallSite *scr
         if (key == return_address && key != ENTRY_FREE) return &cache[index].site;
         if (key == ENTRY_FREE || probe == MAX_PROBES) break;
     }
-    if (!decode_site(return_address, scratch)) return NULL;
+    CilcFrameRecord record;
+    if (!cilc_read_eh_frame(return_address, &record)) return NULL;
+    *scratch = (CilcCallSite){.layout = record.layout};
+    if (record.pad_table) scratch->pad = cilc_find_pad(record.pad_table, record.function, return_address);
+    if (record.is_temporary) return scratch;
 
     uintptr_t expected = ENTRY_FREE;
     if (atomic_compare_exchange_strong(&cache[index].return_address, &expected, ENTRY_BEING_FILLED)) {

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "runtime/abi/program.h"
+#include "runtime/exceptions/run_time_code.h"
+#include "runtime/gc/handles.h"
 #include "runtime/gc/heap.h"
 #include "runtime/threads/mutator.h"
 
@@ -62,11 +64,21 @@ __attribute__((no_sanitize("address"))) static void scan(WordStack *objects, con
     }
 }
 
+// A DynamicMethod lives while a thread runs it or is about to, even if its delegate has died.
+__attribute__((no_sanitize("address"))) static void scan_frames(WordStack *objects, const void *from, const void *to) {
+    scan(objects, from, to);
+    const CilcRunTimeCode *code = cilc_run_time_code;
+    for (const volatile uintptr_t *word = from; code && (const void *)word < to; word++) {
+        const Handle *owner = code->owner_of(*word);
+        if (owner && owner->target) cilc_words_push(objects, (uintptr_t)owner->target);
+    }
+}
+
 static void scan_thread(WordStack *objects, const Mutator *mutator) {
     if (!(mutator->scan_from & STOPPED_BY_SIGNAL)) {
-        scan(objects, mutator->registers, mutator->registers + SAVED_REGISTER_COUNT);
+        scan_frames(objects, mutator->registers, mutator->registers + SAVED_REGISTER_COUNT);
     }
-    scan(objects, (void *)(mutator->scan_from & -(uintptr_t)WORD_SIZE), (void *)mutator->scan_to);
+    scan_frames(objects, (void *)(mutator->scan_from & -(uintptr_t)WORD_SIZE), (void *)mutator->scan_to);
     scan(objects, mutator->block->statics, mutator->block->statics + cilc_program.thread_statics_size);
 }
 

@@ -13,7 +13,7 @@ enum { ALIGNMENT = 16, STUB_BATCH = 4096, SMALLEST_HEAP = 1 << 22 };
 
 typedef struct {
     uintptr_t start;
-    const void *record;
+    void *record;
 } IndexEntry;
 
 // One reservation holds the index, the cells, the stubs and the code. Each of the first three is a `part` long, so a
@@ -104,7 +104,13 @@ void *code_heap_new_stub(StubCell cell) {
 }
 
 StubCell *code_heap_cell(uintptr_t address) {
-    return address >= heap.stubs && address < heap.stubs_end ? (StubCell *)(address - heap.part) : NULL;
+    return address >= heap.stubs && address < heap.stubs_end ? (StubCell *)(address - address % ALIGNMENT - heap.part)
+                                                             : NULL;
+}
+
+const Symbol *code_heap_stub_symbol(uintptr_t address) {
+    const StubCell *cell = code_heap_cell(address) ?: code_heap_cell(address + heap.part);
+    return cell ? cell->symbol : NULL;
 }
 
 uintptr_t code_heap_next(void) {
@@ -112,10 +118,13 @@ uintptr_t code_heap_next(void) {
     return heap.code_end;
 }
 
-void code_heap_add(Bytes code, const void *record) {
-    uintptr_t end = align_up(heap.code_end + code.size, ALIGNMENT);
+void code_heap_write(uintptr_t address, Bytes code) {
+    write_at(heap.code_file, address - heap.code, code);
+}
+
+void code_heap_add(uint32_t size, void *record) {
+    uintptr_t end = align_up(heap.code_end + size, ALIGNMENT);
     require_room(end - heap.code <= CODE_PARTS * heap.part && heap.count < heap.part / sizeof(IndexEntry));
-    write_at(heap.code_file, heap.code_end - heap.code, code);
     heap.index[heap.count] = (IndexEntry){heap.code_end, record};
     __atomic_store_n(&heap.count, heap.count + 1, __ATOMIC_RELEASE);
     __atomic_store_n(&heap.code_end, end, __ATOMIC_RELEASE);
@@ -129,7 +138,7 @@ uintptr_t code_heap_start(void) {
     return heap.code;
 }
 
-const void *code_heap_find(uintptr_t address) {
+void *code_heap_find(uintptr_t address) {
     if (address >= __atomic_load_n(&heap.code_end, __ATOMIC_ACQUIRE) || address < heap.code) return NULL;
     uint32_t low = 0, high = __atomic_load_n(&heap.count, __ATOMIC_ACQUIRE);
     while (high - low > 1) {

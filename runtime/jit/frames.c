@@ -3,6 +3,7 @@
 
 #include "compiler/data/trace_method.h"
 #include "compiler/jit/x86.h"
+#include "metadata/types/dynamic.h"
 #include "metadata/types/source.h"
 #include "runtime/exceptions/run_time_code.h"
 #include "runtime/jit/code_heap.h"
@@ -60,6 +61,13 @@ static bool describe_frame(uint32_t frame, CilcSourceFrame *description) {
     return true;
 }
 
+static const struct Handle *owner_of(uintptr_t address) {
+    const FunctionRecord *record = code_heap_find(address);
+    const Symbol *symbol = record ? record->symbol : code_heap_stub_symbol(address);
+    const DynamicMethod *dynamic = symbol ? method_as_dynamic(symbol->method) : NULL;
+    return dynamic ? dynamic->owner : NULL;
+}
+
 static CilcFrameLayout layout_of(const JitCode *code) {
     static const Register saved[SAVED_COUNT] = {[SAVED_RBX] = RBX, [SAVED_RBP] = RBP, [SAVED_R12] = R12,
                                                 [SAVED_R13] = R13, [SAVED_R14] = R14, [SAVED_R15] = R15};
@@ -78,15 +86,27 @@ static void find_lines(FunctionRecord *record, const JitCode *code) {
     record->lines = lines;
 }
 
-void jit_install(const IrFunction *function, const JitCode *code) {
-    static const CilcRunTimeCode readers = {read_frame, frame_at, describe_frame};
-    uintptr_t start = code_heap_next();
-    FunctionRecord record = {.frame = {.layout = layout_of(code), .function = start},
-                             .symbol = function->symbol,
-                             .method = trace_method_of(function)};
-    if (function->flags & IR_FUNCTION_EXACT_LINES) find_lines(&record, code);
-    if (code->pad_table) record.frame.pad_table = (const uint8_t *)start + code->pad_table;
-    code_heap_add(code->bytes, arena_copy(&records, &record, sizeof record));
+void jit_add_place(const Symbol *symbol, uint32_t room) {
+    code_heap_add(room, arena_copy(&records, &(FunctionRecord){.symbol = symbol}, sizeof(FunctionRecord)));
+}
+
+// The collector may read the record's symbol at any moment.
+void jit_install(const IrFunction *function, const JitCode *code, uintptr_t start) {
+    const Symbol *symbol = function->symbol;
+    if (start == code_heap_next()) jit_add_place(symbol, code->bytes.size);
+    FunctionRecord *record = code_heap_find(start);
+    __atomic_store_n(&record->symbol, symbol, __ATOMIC_RELEASE);
+    record->frame = (CilcFrameRecord){.layout = layout_of(code),
+                                      .function = start,
+                                      .pad_table = code->pad_table ? (const uint8_t *)start + code->pad_table : NULL,
+                                      .is_temporary = method_as_dynamic(symbol->method)};
+    record->method = trace_method_of(function);
+    if (function->flags & IR_FUNCTION_EXACT_LINES) find_lines(record, code);
+    code_heap_write(start, code->bytes);
+}
+
+void jit_announce_code(void) {
+    static const CilcRunTimeCode readers = {read_frame, frame_at, describe_frame, owner_of};
     __atomic_store_n(&cilc_run_time_code, &readers, __ATOMIC_RELEASE);
 }
 

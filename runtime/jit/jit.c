@@ -6,11 +6,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "metadata/types/dynamic.h"
 #include "runtime/abi/calls.h"
 #include "runtime/fatal.h"
 #include "runtime/jit/code_heap.h"
 #include "runtime/jit/externals.h"
 #include "runtime/jit/frames.h"
+#include "runtime/jit/places.h"
 #include "runtime/jit/rules.h"
 #include "runtime/reflection/loader.h"
 
@@ -18,7 +20,8 @@
 void cilc_jit_first_call(void);
 const void *cilc_jit_compile(StubCell *cell);
 
-void *cilc_jit_stub(const Symbol *code) {
+static void *new_stub(const Symbol *code) {
+    jit_announce_code();
     return code_heap_new_stub((StubCell){.code = (const void *)cilc_jit_first_call, .symbol = code});
 }
 
@@ -50,16 +53,18 @@ static bool prepare_allocations(const IrFunction *function, Failure *failure) {
     return true;
 }
 
-static void log_function(const Symbol *symbol, const JitCode *code) {
+static void log_function(const Symbol *symbol, uintptr_t start, const JitCode *code) {
     static enum { UNKNOWN, OFF, ON } logging;
     if (logging == UNKNOWN) {
         const char *subject = getenv("CILC_LOG");
         logging = subject && strcmp(subject, "jit") == 0 ? ON : OFF;
     }
-    if (logging == ON) fprintf(stderr, "jit: %#lx %5u %s\n", code_heap_next(), code->bytes.size, symbol->name);
+    const DynamicMethod *dynamic = method_as_dynamic(symbol->method);
+    if (logging == ON)
+        fprintf(stderr, "jit: %#lx %5u %s\n", start, code->bytes.size, dynamic ? dynamic->trace_name : symbol->name);
 }
 
-static bool translate(IrFunction *function, Arena *scratch, Failure *failure) {
+static bool translate(StubCell *cell, IrFunction *function, Arena *scratch, Failure *failure) {
     const JitLinkage linkage = {
         .address_of = address_of,
         .cell_of = cell_of,
@@ -75,32 +80,57 @@ static bool translate(IrFunction *function, Arena *scratch, Failure *failure) {
     if (!prepare_allocations(function, failure)) return false;
     jit_expand(function, scratch);
     JitCode code;
-    if (!jit_generate(function, &linkage, code_heap_next(), scratch, &code, failure)) return false;
-    log_function(function->symbol, &code);
-    jit_install(function, &code);
+    uintptr_t start = code_heap_next();
+    if (!jit_generate(function, &linkage, start, scratch, &code, failure)) return false;
+    uint32_t room = method_as_dynamic(cell->symbol->method) ? 0 : code.bytes.size;
+    // Only now is the size known. Code is made for one address, and may come out longer at another.
+    while (code.bytes.size > room) {
+        const Place *place = place_take(cell, code.bytes.size);
+        room = place->room;
+        if (place->start == code_heap_next()) jit_add_place(cell->symbol, room);
+        if (place->start != start && !jit_generate(function, &linkage, place->start, scratch, &code, failure))
+            return false;
+        start = place->start;
+    }
+    log_function(cell->symbol, start, &code);
+    jit_install(function, &code, start);
+    __atomic_store_n(&cell->code, (const void *)start, __ATOMIC_RELEASE);
     return true;
 }
 
-// What cannot be compiled becomes a function that throws the reason.
-static const void *compile(Importer *importer, const Symbol *symbol) {
+// If the failure is set, the code only throws it.
+static bool compile(StubCell *cell, Failure *failure) {
     Arena scratch = {0};
-    Failure failure = {0}, second = {0};
-    IrFunction *function = import_copy(importer, symbol, &scratch, NULL);
-    uintptr_t code = code_heap_next();
-    if (!translate(function, &scratch, &failure) &&
-        !translate(import_copy(importer, symbol, &scratch, &failure), &scratch, &second))
-        cilc_fatal("%s", failure.message);
+    bool throws = failure->kind != FAILURE_NONE;
+    IrFunction *function = import_copy(cilc_loader_importer(), cell->symbol, &scratch, failure);
+    bool is_done = throws ? translate(cell, function, &scratch, &(Failure){0})
+                          : failure->kind == FAILURE_NONE && translate(cell, function, &scratch, failure);
     arena_release(&scratch);
-    return (const void *)code;
+    return is_done;
 }
 
-// The method may be the one that reads errno after a native call.
+static bool compile_stub(const void *stub, Failure *failure) {
+    StubCell *cell = code_heap_cell((uintptr_t)stub);
+    return is_compiled(cell) || compile(cell, failure);
+}
+
+// What cannot be compiled becomes a function that throws the reason. The method may be the one that reads errno after
+// a native call.
 const void *cilc_jit_compile(StubCell *cell) {
     int error = errno;
-    Importer *importer = cilc_loader_importer();
+    Failure failure = {0};
     cilc_loader_lock();
-    if (!is_compiled(cell)) __atomic_store_n(&cell->code, compile(importer, cell->symbol), __ATOMIC_RELEASE);
+    if (!is_compiled(cell) && !compile(cell, &failure) && !compile(cell, &failure)) cilc_fatal("%s", failure.message);
+    const void *code = cell->code;
     cilc_loader_unlock();
     errno = error;
-    return cell->code;
+    return code;
 }
+
+static void discard(Method *method, bool frees) {
+    for (const Place *place = places_of(method); place; place = place->next)
+        __atomic_store_n(&place->cell->code, (const void *)cilc_jit_first_call, __ATOMIC_RELEASE);
+    if (frees) places_free(method);
+}
+
+const CilcJit cilc_jit = {.stub = new_stub, .compile = compile_stub, .discard = discard};

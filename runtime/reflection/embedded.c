@@ -32,7 +32,7 @@ static const CilcEmbeddedFile *find_file(const char *name) {
 
 const CilcEmbeddedFile *cilc_find_assembly_file(const char *name) {
     const CilcEmbeddedFile *file = find_file(name);
-    return file && !(file->flags & CILC_FILE_SATELLITE) ? file : NULL;
+    return file && !(file->flags & (CILC_FILE_SATELLITE | CILC_FILE_PDB)) ? file : NULL;
 }
 
 // The type system asks under its own lock, which guards the arena too.
@@ -44,9 +44,12 @@ AssemblyLocation cilc_locate_embedded(void *context, const char *name) {
     if (file->flags & CILC_FILE_ABSENT)
         return (AssemblyLocation){
             .advice = arena_printf(&paths, "Compile the program with --embed-assembly %s.", name_of(file))};
+    const CilcEmbeddedFile *pdb =
+        file->flags & CILC_FILE_FRAMEWORK ? NULL : find_file(arena_printf(&paths, "%s" CILC_PDB_SUFFIX, name_of(file)));
     return (AssemblyLocation){.path = arena_printf(&paths, NOWHERE "%s.dll", name_of(file)),
                               .is_framework = file->flags & CILC_FILE_FRAMEWORK,
-                              .contents = contents_of(file)};
+                              .contents = contents_of(file),
+                              .pdb = pdb ? contents_of(pdb) : (Bytes){0}};
 }
 
 Assembly *cilc_embedded_assembly(uint32_t position) {

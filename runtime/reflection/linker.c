@@ -15,6 +15,7 @@ CilcRootRange cilc_loader_roots = {roots, roots};
 
 static ImageWriter writer;
 static Map addresses, stubs; // By symbol; and the symbol, by its stub.
+static Map literals;         // The string objects that were made here, by their text.
 
 static TableContents contents_of(ImageWriter *unused, Type *type) {
     (void)unused, (void)type;
@@ -64,6 +65,9 @@ static void place(const DataObject *object) {
     void *memory = allocate(object);
     if (object->bytes) memcpy(memory, object->bytes, object->size);
     map_put(&cilc_loader_arena, &addresses, MAP_KEY(object->symbol, 0), memory);
+    Bytes text = object->symbol->bytes;
+    if (object->symbol->kind == SYMBOL_STRING)
+        map_put(&cilc_loader_arena, &literals, map_key_of_bytes(text.data, text.size), memory);
 }
 
 // Code that is missing fails when it is called.
@@ -114,12 +118,12 @@ static void *define_data(const Symbol *symbol) {
 }
 
 static void *define_code(const Symbol *symbol, Failure *failure) {
-    if (!cilc_program.jit_stub) {
+    if (!cilc_program.jit) {
         fail(failure, FAILURE_NOT_SUPPORTED, "cilc did not compile %s, and the program was built with --no-jit.",
              symbol->method ? method_display_name(symbol->method) : symbol->name);
         return NULL;
     }
-    void *stub = cilc_program.jit_stub(symbol);
+    void *stub = cilc_program.jit->stub(symbol);
     map_put(&cilc_loader_arena, &stubs, MAP_KEY(stub, 0), symbol);
     return stub;
 }
@@ -139,6 +143,18 @@ void *cilc_symbol_address(const Symbol *symbol, Failure *failure) {
     if (!address) address = define(symbol, failure);
     if (address) map_put(&cilc_loader_arena, &addresses, MAP_KEY(symbol, 0), address);
     return address;
+}
+
+// Most texts are no literal, so this makes no symbol.
+CilcString *cilc_reflect_find_literal(Bytes utf16) {
+    Arena scratch = {0};
+    Symbol symbol = {.kind = SYMBOL_STRING, .bytes = utf16};
+    symbol.name = symbol_name(&scratch, &symbol);
+    CilcString *literal = cilc_directory_address(&symbol);
+    arena_release(&scratch);
+    if (literal) return literal;
+    LOADER_LOCK();
+    return map_get(&literals, map_key_of_bytes(utf16.data, utf16.size));
 }
 
 const void *cilc_code_or_thrower(const Symbol *code) {

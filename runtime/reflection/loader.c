@@ -57,7 +57,7 @@ static void start_importer(void) {
         .cpu_level = (uint32_t)cilc_program.cpu_level,
         .build_time = {.evaluate = is_initialized},
         .has_metadata = true,
-        .allows_jit = cilc_program.jit_stub,
+        .allows_jit = cilc_program.jit,
         .is_at_run_time = true,
     };
     Failure failure = {0};

@@ -27,6 +27,9 @@ void *cilc_symbol_address(const Symbol *symbol, Failure *failure);
 // The code symbol that has exactly this address, or NULL.
 const Symbol *cilc_symbol_at(const void *code);
 
+// The literal with that text, in the image or in code made since, or NULL.
+CilcString *cilc_reflect_find_literal(Bytes utf16);
+
 // What a SYMBOL_MEMBER stands for.
 Member cilc_member_of(CilcMember *member);
 
@@ -71,6 +74,14 @@ void *cilc_static_address(Field *field);
 CilcClassInit *cilc_class_init_of(Type *type);
 CilcClassInit *cilc_class_init_of_table(const CilcMethodTable *table);
 
-// The JIT defines this. It gives the lasting address of a stub that compiles the symbol on its first call. The loader
-// asks once for each symbol, under its lock.
-void *cilc_jit_stub(const Symbol *code);
+// What the JIT defines, as `cilc_jit`. All are called under the loader's lock.
+typedef struct CilcJit {
+    // The lasting address of a stub that compiles the symbol on its first call. It is asked once for each symbol.
+    void *(*stub)(const Symbol *code);
+
+    // Compiles that now. If it cannot, the stub stays as it was.
+    bool (*compile)(const void *stub, Failure *failure);
+
+    // Has a dynamic method compiled anew on its next call. `frees` says that nothing runs or refers to its code.
+    void (*discard)(Method *method, bool frees);
+} CilcJit;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "metadata/types/source.h"
 #include "runtime/fatal.h"
 #include "runtime/reflection/loader_state.h"
 
@@ -37,12 +38,13 @@ void cilc_discard_plug_in(const CilcPlugIn *plug_in) {
 }
 
 // The symbols of an embedded assembly have the names of the first that was opened under its name.
-const CilcAssembly *cilc_open_plug_in(const CilcPlugIn *plug_in, const char *path) {
+const CilcAssembly *cilc_open_plug_in(const CilcPlugIn *plug_in, const char *path, Bytes pdb) {
     Failure failure = {0};
     assembly_load(cilc_loader_types(), plug_in->name, &(Failure){0});
     Assembly *assembly =
         assembly_open_bytes(cilc_loader_types(), path ? path : NOWHERE "bytes", plug_in->contents, &failure);
     if (!assembly) cilc_fatal("A plug-in changed while it was loaded: %s", failure.message);
+    if (pdb.size && copy_bytes(pdb.data, pdb.size, &pdb)) assembly_set_pdb(assembly, pdb);
     return cilc_record_of_assembly(assembly);
 }
 

@@ -18,7 +18,7 @@ bool cilc_reflect_read_plug_in(const char *path, const uint8_t *bytes, uint32_t 
                                Failure *failure);
 
 // Exactly one of these two must follow. The path may be NULL.
-const CilcAssembly *cilc_open_plug_in(const CilcPlugIn *plug_in, const char *path);
+const CilcAssembly *cilc_open_plug_in(const CilcPlugIn *plug_in, const char *path, Bytes pdb);
 void cilc_discard_plug_in(const CilcPlugIn *plug_in);
 
 // NULL unless the program has it. A satellite has a culture.

@@ -38,3 +38,14 @@ test_program_that_needs_no_jit_has_none() {
     compile hello.dll
     if grep -q cilc-jit hello; then fail "hello contains the JIT"; fi
 }
+
+test_frames_of_a_plug_in_have_the_lines_of_its_pdb() {
+    take plug_ins/traced.dll copy/traced.dll
+    take plug_ins/traced.pdb copy/traced.pdb
+    take plug_ins/traced.dll
+    compile traced.dll
+    expect_output 9 ./traced copy/traced.dll
+    mv copy/traced.pdb moved.pdb
+    expect_output 0 ./traced copy/traced.dll
+    expect_output 9 ./traced copy/traced.dll moved.pdb
+}

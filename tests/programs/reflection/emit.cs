@@ -154,6 +154,9 @@ public static class Program
 
         Show("unimplemented", () => s_module.DefineType("Lazy", TypeAttributes.Public, null, [typeof(ICounter)]).CreateType());
         Show("sealed parent", () => s_module.DefineType("Text", TypeAttributes.Public, typeof(Version)).CreateType());
+        TypeBuilder wide = s_module.DefineType("Wide");
+        for (int i = 0; i <= ushort.MaxValue; i++) wide.DefineField($"f{i}", typeof(byte), FieldAttributes.Public);
+        Show("too many fields", wide.CreateType);
         Show("unfinished parent", () => s_module.DefineType("Child", TypeAttributes.Public, s_module.DefineType("Parent", TypeAttributes.Public)).CreateType());
     }
 
