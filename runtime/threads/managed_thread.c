@@ -252,8 +252,11 @@ bool cilc_thread_yield(void) {
     return sched_yield() == 0;
 }
 
+// The class library's spin counts are tuned to iterations of about 37 ns. A pause takes from 3 to 50, by processor.
 void cilc_thread_spin(int32_t iterations) {
-    for (int32_t i = 0; i < iterations; i++) __builtin_ia32_pause();
+    enum { TICKS_PER_ITERATION = 100 };
+    uint64_t start = __builtin_ia32_rdtsc(), length = iterations > 0 ? (uint64_t)iterations * TICKS_PER_ITERATION : 0;
+    while (__builtin_ia32_rdtsc() - start < length) __builtin_ia32_pause();
 }
 
 uint64_t cilc_thread_system_id(void) {
