@@ -12,11 +12,20 @@ static bool only_forwards(const Image *image) {
     return table_row_count(&image->metadata, TABLE_TYPE_DEF) <= 1;
 }
 
+// The analysis sees only the literals of compiled code. CoreLib's would bring much that few programs use, and all but
+// one of its searches fail loudly.
+static void open_named(Assembly *assembly) {
+    if (assembly != type_system_core_library(assembly->system)) assembly_bind_type_literals(assembly);
+    if (!assembly->is_framework && assembly_refers_to(assembly, "System.ComponentModel", "DefaultValueAttribute"))
+        assembly_load(assembly->system, "System.ComponentModel.TypeConverter", &(Failure){0});
+}
+
 // Attributes name types in text, with no TypeRef to follow. But netstandard and its like lead to the whole framework.
 static void open_references(Assembly *assembly) {
     enum { MAX_FOLLOWED_FROM_FACADE = 4 };
     if (only_forwards(assembly->image) && image_reference_count(assembly->image) > MAX_FOLLOWED_FROM_FACADE) return;
     assembly_bind_types(assembly);
+    open_named(assembly);
     for (uint32_t i = 0; i < image_reference_count(assembly->image); i++)
         assembly_load(assembly->system, image_reference(assembly->image, i).name, &(Failure){0});
 }

@@ -305,11 +305,12 @@ static const Abi *abi_of_symbol(Import *import) {
     return abi_of_signature(shapes, &filter, known(import, KNOWN_OBJECT));
 }
 
-// .NET has no frame for the overlay's own methods, and has always inlined those of the framework that ask for it.
+// .NET has no frame for the overlay's own methods or a delegate's, and has always inlined those of the framework that
+// ask for it.
 static bool has_no_frame(Import *import) {
     Method *method = import->symbol->method;
     Assembly *assembly = method->owner->assembly;
-    return assembly == import->importer->options.overlay ||
+    return assembly == import->importer->options.overlay || type_is_delegate(method->owner) ||
            (assembly->is_framework && (method->impl_flags & METHOD_IMPL_AGGRESSIVE_INLINING)) ||
            (import->context != method &&
             method_has_attribute(import->context, "System.Diagnostics.StackTraceHiddenAttribute"));

@@ -124,6 +124,14 @@ static bool is_direct(const Importer *importer, const PInvoke *pinvoke) {
     return false;
 }
 
+// A program with metadata finds its embedded assemblies among the files (runtime/reflection/assembly_files.h).
+static const char *shim_name(const Importer *importer, const char *entry_point) {
+    static const char *const wrappers[] = {"cilc_SystemNative_Open", "cilc_SystemNative_Stat", "cilc_SystemNative_LStat"};
+    for (size_t i = 0; importer->options.has_metadata && i < COUNT_OF(wrappers); i++)
+        if (strcmp(wrappers[i] + strlen("cilc_"), entry_point) == 0) return wrappers[i];
+    return entry_point;
+}
+
 // The framework's native shims are linked in.
 static IrValue *bind(Import *import, const PInvoke *pinvoke) {
     bool is_shim = import->context->owner->assembly->is_framework && text_starts_with(pinvoke->library, "libSystem.");
@@ -132,8 +140,8 @@ static IrValue *bind(Import *import, const PInvoke *pinvoke) {
     if (is_shim && strcmp(pinvoke->entry_point, "CryptoNative_EnsureOpenSslInitialized") == 0)
         call_native_helper(import, "OpenSsl", "Require", NULL);
     if (!is_shim && !is_direct(import->importer, pinvoke)) return bind_lazily(import, pinvoke);
-    return ir_symbol(&import->builder, IR_PTR, symbol_of_text(import->symbols, SYMBOL_EXTERNAL, pinvoke->entry_point),
-                     0);
+    const char *name = is_shim ? shim_name(import->importer, pinvoke->entry_point) : pinvoke->entry_point;
+    return ir_symbol(&import->builder, IR_PTR, symbol_of_text(import->symbols, SYMBOL_EXTERNAL, name), 0);
 }
 
 void build_pinvoke(Import *import, const PInvoke *pinvoke) {

@@ -16,6 +16,7 @@ public enum Table
     MemberRef = 0x0A,
     Constant = 0x0B,
     CustomAttribute = 0x0C,
+    FieldMarshal = 0x0D,
     ClassLayout = 0x0F,
     FieldLayout = 0x10,
     StandAloneSig = 0x11,

@@ -9,7 +9,7 @@ namespace Cilc;
 // The attributes that metadata holds as flags and rows of other tables (ECMA-335 II.21.2.1).
 public static unsafe class PseudoAttributes
 {
-    private const int Serializable = 0x2000, NotSerialized = 0x80;
+    private const int Serializable = 0x2000, NotSerialized = 0x80, NoParameter = -1;
 
     // False for an ordinary attribute.
     public static bool TryApply(QCallModule module, int parent, int constructor, ReadOnlySpan<byte> arguments)
@@ -18,7 +18,8 @@ public static unsafe class PseudoAttributes
         string name = CText.Decode(Rows.Name(emitted.Assembly, Rows.Parent(emitted.Assembly, constructor)))!;
         if (name is not (nameof(SerializableAttribute) or nameof(NonSerializedAttribute) or nameof(InAttribute) or nameof(OutAttribute)
             or nameof(OptionalAttribute) or nameof(SpecialNameAttribute) or nameof(FieldOffsetAttribute) or nameof(MethodImplAttribute)
-            or nameof(PreserveSigAttribute) or nameof(StructLayoutAttribute) or nameof(DllImportAttribute)))
+            or nameof(PreserveSigAttribute) or nameof(StructLayoutAttribute) or nameof(DllImportAttribute)
+            or nameof(MarshalAsAttribute)))
         {
             return false;
         }
@@ -39,6 +40,7 @@ public static unsafe class PseudoAttributes
 
         object attribute = CustomAttribute.CreateCustomAttributeInstance(scope, type, constructor, ref blob, end,
             out int count);
+        if (attribute is MarshalAsAttribute marshalAs) marshalAs.SizeParamIndex = NoParameter;
         for (; count > 0; count--)
         {
             CustomAttribute.GetPropertyOrFieldData(scope, ref blob, end, out string name, out _, out _,
@@ -73,6 +75,11 @@ public static unsafe class PseudoAttributes
                 RuntimeTypeBuilder.SetPInvokeData(module, import.Value, import.EntryPoint ??
                     CText.Decode(Rows.Name(emitted.Assembly, parent))!, parent, FlagsOf(import));
                 RuntimeTypeBuilder.SetMethodImpl(module, parent, MethodImplAttributes.PreserveSig);
+                break;
+            case MarshalAsAttribute marshalAs:
+                emitted.Add(Table.FieldMarshal, parent, emitted.Blob(NativeTypes.Encode(marshalAs)));
+                emitted.AddFlags(parent, Rows.Table(parent) == MetadataTokenType.FieldDef
+                    ? (int)FieldAttributes.HasFieldMarshal : (int)ParameterAttributes.HasFieldMarshal);
                 break;
             default:
                 emitted.AddFlags(parent, FlagOf(attribute, Rows.Table(parent)));

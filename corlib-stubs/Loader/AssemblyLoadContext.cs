@@ -29,9 +29,12 @@ public static unsafe class AssemblyLoadContextPatch
     public static Assembly[] GetLoadedAssemblies()
     {
         var assemblies = new Assembly[Assemblies.Count()];
-        int count = 0;
+        assemblies[0] = typeof(object).Assembly;
+        int count = 1;
         for (int i = 0; i < assemblies.Length; i++)
         {
+            if (Assemblies.AssemblyFor(Assemblies.At(i)) == (object)assemblies[0]) continue;
+
             bool isGone = Intrinsics.HasMetadata && PlugIn.Of(Assemblies.At(i))?.Context is { IsUnloaded: true, Owner: null };
             if (!isGone) assemblies[count++] = Assemblies.AssemblyFor(Assemblies.At(i));
         }
@@ -53,10 +56,11 @@ public static unsafe class AssemblyLoadContextPatch
 [Patch(typeof(RuntimeAssembly))]
 public static unsafe class RuntimeAssemblyLoadingPatch
 {
-    // An embedded assembly has no file. Programs mostly ask in order to find their own folder, so it gets a name there.
+    // Without metadata there is no such file. Those programs ask in order to find their own folder.
     [Target("get_Location")]
     public static string GetLocation(RuntimeAssembly self) => Intrinsics.HasMetadata && PlugIn.Of(self) is { } plugIn ? plugIn.Path ?? ""
         : self.IsDynamic ? ""
+        : Intrinsics.HasMetadata ? AssemblyFiles.PathOf(((AssemblyIdentity*)self.m_assembly)->Name)
         : AppContext.BaseDirectory + CText.Decode(((AssemblyIdentity*)self.m_assembly)->ModuleName);
 
     [Target("get_IsCollectible")]

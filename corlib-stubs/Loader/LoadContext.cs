@@ -57,15 +57,16 @@ public sealed unsafe class LoadContext(nint ownerHandle)
         lock (_byName) return _byName.TryAdd(name + "/" + culture, assembly) ? assembly : _byName[name + "/" + culture];
     }
 
-    // In .NET's order: the context's own assemblies, its Load, the default context, satellites, and then the events.
+    // In .NET's order: CoreLib, the context's own assemblies, its Load, the default context, satellites, and then the events.
     public RuntimeAssembly? Load(AssemblyName name, RuntimeAssembly? requester)
     {
         string simpleName = name.Name ?? "", culture = name.CultureName ?? "";
-        if (Accept(Find(simpleName, culture), name) is { } known) return known;
+        if (simpleName == "System.Private.CoreLib") return (RuntimeAssembly)typeof(object).Assembly;
+        if (Accept(FindAndAnnounce(simpleName, culture), name) is { } known) return known;
 
         AssemblyLoadContext? owner = Owner;
         RuntimeAssembly? found = this == Default ? null : owner?.ResolveUsingLoad(name);
-        if (this != Default) found ??= Accept(Default.Find(simpleName, culture), name);
+        if (this != Default) found ??= Accept(Default.FindAndAnnounce(simpleName, culture), name);
         if (this != Default) found ??= AssemblyLoadContext.Default.ResolveUsingEvent(name);
         if (culture != "") found ??= FindSatellite(name, owner);
         found ??= owner?.ResolveUsingEvent(name) ?? AssemblyLoadContext.OnAssemblyResolve(requester, name.FullName);
@@ -82,6 +83,16 @@ public sealed unsafe class LoadContext(nint ownerHandle)
         return new FileNotFoundException(
             "Could not load file or assembly '" + name.FullName + "'. The system cannot find the file specified. " +
             "Compile the program with --embed-assembly " + name.Name + ".\n", name.FullName);
+    }
+
+    // An embedded assembly counts as loaded once it is among the program's, which finding it may bring about.
+    private RuntimeAssembly? FindAndAnnounce(string name, string culture)
+    {
+        int loaded = Assemblies.Count();
+        RuntimeAssembly? found = Find(name, culture);
+        bool isNew = found is not null && ((AssemblyIdentity*)found.m_assembly)->Index >= loaded && PlugIn.Of(found) is null;
+        if (isNew) AssemblyLoadContext.OnAssemblyLoad(found!);
+        return found;
     }
 
     private static RuntimeAssembly? Accept(RuntimeAssembly? assembly, AssemblyName name) =>

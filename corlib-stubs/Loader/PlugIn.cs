@@ -20,8 +20,7 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
         public bool IsMapped;
     }
 
-    // By identity. Null until there is one, which is all that most programs ever ask.
-    private static Dictionary<nint, PlugIn>? s_all;
+    private static ByAssembly<PlugIn> s_all = default;
 
     private volatile bool _isBound;
     private Blob _moduleVersion;
@@ -50,18 +49,25 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
     public static void AddEmitted(RuntimeAssembly assembly, LoadContext context, bool isCollectible)
     {
         var emitted = new PlugIn(context, null) { IsEmitted = true, IsCollectible = isCollectible, _isBound = true };
-        lock (typeof(PlugIn)) (s_all ??= []).Add(assembly.m_assembly, emitted);
+        lock (typeof(PlugIn)) s_all[(AssemblyIdentity*)assembly.m_assembly] = emitted;
     }
 
-    public static bool AnyIsLoaded => s_all is not null;
+    public static bool AnyIsLoaded => !s_all.IsEmpty;
 
     public static PlugIn? Of(RuntimeAssembly assembly) => Of((AssemblyIdentity*)assembly.m_assembly);
 
-    public static PlugIn? Of(AssemblyIdentity* identity)
+    public static bool OwnsCollectible(TypeTable* type)
     {
-        if (s_all is null) return null;
-        lock (typeof(PlugIn)) return s_all.GetValueOrDefault((nint)identity);
+        if (!AnyIsLoaded) return false;
+        if (type->HasElement) return OwnsCollectible(type->Element);
+        for (int i = 0; i < type->GenericArgumentCount; i++)
+        {
+            if (OwnsCollectible(type->Argument(i))) return true;
+        }
+        return Of(Assemblies.IdentityOf(type)) is { IsCollectible: true };
     }
+
+    public static PlugIn? Of(AssemblyIdentity* identity) => s_all[identity];
 
     // As on .NET, a context has one assembly of each name, so the default one prefers what the program embeds.
     public static RuntimeAssembly Load(LoadContext context, string? path, ReadOnlySpan<byte> contents, ReadOnlySpan<byte> symbols = default)
@@ -85,7 +91,7 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
                     return serves ? known : throw NameIsTaken(known);
                 }
                 AssemblyIdentity* identity = cilc_open_plug_in(&image, pathText, new(pdb, symbols.Length));
-                lock (typeof(PlugIn)) (s_all ??= []).Add((nint)identity, new PlugIn(context, path) { _moduleVersion = image.ModuleVersion });
+                lock (typeof(PlugIn)) s_all[identity] = new PlugIn(context, path) { _moduleVersion = image.ModuleVersion };
                 assembly = Assemblies.AssemblyFor(identity);
                 context.Add(name, culture, assembly);
                 context.KeptOwner = context.Owner;
@@ -125,7 +131,6 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
         }
     }
 
-    // An embedded assembly's Location names a file that need not exist.
     private static RuntimeAssembly? EmbeddedAt(string path) =>
         LoadContext.Default.Find(System.IO.Path.GetFileNameWithoutExtension(path), "") is { } found && Of(found) is null && found.Location == path
             ? found

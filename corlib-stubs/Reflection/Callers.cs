@@ -1,5 +1,4 @@
 using System;
-using System.Diagnostics;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
@@ -10,6 +9,9 @@ namespace Cilc;
 // The methods and assemblies behind the frames of a trace.
 public static unsafe class Callers
 {
+    private const int UsualDepth = 8;
+
+    [DllImport(Intrinsics.Runtime)] private static extern int cilc_capture_nearest_frames(uint* frames, int capacity);
     [DllImport(Intrinsics.Runtime)] private static extern AssemblyIdentity* cilc_reflect_find_assembly(byte* name);
 
     public static MethodBase? MethodOf(SourceFrame frame)
@@ -24,15 +26,32 @@ public static unsafe class Callers
     // What called into CoreLib, or what called that. As on .NET, a call by reflection is its caller's.
     public static SourceFrame Find(StackCrawlMark mark)
     {
-        SourceFrame caller = default;
-        foreach (StackFrame entry in Traces.FramesOfCurrentThread(withLines: false))
+        for (int capacity = UsualDepth; ; capacity *= 4)
         {
-            var frame = SourceFrame.Of(entry);
-            if (caller.Method == null ? IsInCoreLib(frame) : IsReflection(frame)) continue;
-            if (caller.Method != null || mark != StackCrawlMark.LookForMyCallersCaller) return frame;
-            caller = frame;
+            var calls = new uint[capacity];
+            int count;
+            fixed (uint* first = calls) count = cilc_capture_nearest_frames(first, capacity);
+            if (TryFind(calls.AsSpan(0, count), mark, out SourceFrame caller) || count < capacity) return caller;
         }
-        return caller;
+    }
+
+    private static bool TryFind(ReadOnlySpan<uint> calls, StackCrawlMark mark, out SourceFrame caller)
+    {
+        caller = default;
+        foreach (uint call in calls)
+        {
+            SourceFrame frame;
+            for (uint next = call; next != 0; next = frame.Caller)
+            {
+                frame = SourceFrame.Of(next);
+                if (frame.Method == null || (caller.Method == null ? IsInCoreLib(frame) : IsReflection(frame))) continue;
+
+                bool isWanted = caller.Method != null || mark != StackCrawlMark.LookForMyCallersCaller;
+                caller = frame;
+                if (isWanted) return true;
+            }
+        }
+        return false;
     }
 
     // CoreLib's, if the frame is of no assembly that has a name here.

@@ -31,9 +31,8 @@ public static unsafe class DelegateBinder
         }
         if (owner.IsNullableOfT) throw new NotSupportedException();
 
-        // The thunk checks for null, which bodies trust their callers to do.
         BindClosed(handler, target, method->IsStatic ? Methods.Code(method)
-            : target is null && !owner.IsActualValueType ? Methods.Code(method, Methods.CodeKind.VirtualThunk)
+            : target is null && !owner.IsActualValueType ? Methods.CodeForNullThis(method)
             : method->IsVirtual && target is not null ? Methods.VirtualCode(method, owner, target)
             : Methods.CodeForObject(method, owner));
         return true;

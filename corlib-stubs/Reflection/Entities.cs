@@ -29,13 +29,20 @@ public unsafe struct AssemblyRow
 // Assembly
 public unsafe struct AssemblyEntity
 {
+    // The loader finds one by its name, and each token that is resolved needs it.
+    private static ByAssembly<nint> s_known = default;
+
     [DllImport(Intrinsics.Runtime)]
     private static extern AssemblyEntity* cilc_reflect_assembly(AssemblyIdentity* identity);
 
     public static AssemblyEntity* Of(AssemblyIdentity* identity)
     {
         PlugIn.BindReferences(identity);
-        return cilc_reflect_assembly(identity);
+        if (s_known[identity] is not 0 and nint known) return (AssemblyEntity*)known;
+
+        AssemblyEntity* found = cilc_reflect_assembly(identity);
+        lock (typeof(AssemblyEntity)) s_known[identity] = (nint)found;
+        return found;
     }
 
     public static AssemblyEntity* Of(RuntimeModule module) => Of((AssemblyIdentity*)module.m_pData);

@@ -12,6 +12,8 @@ public static unsafe class Methods
 
     [DllImport(Intrinsics.Runtime)] private static extern void* cilc_reflect_code(CodeKind kind, MethodEntity* method);
 
+    [DllImport(Intrinsics.Runtime)] private static extern void* cilc_reflect_code_for_null_this(MethodEntity* method);
+
     [DllImport(Intrinsics.Runtime)]
     private static extern void* cilc_reflect_virtual_code(TypeTable* type, MethodEntity* method);
 
@@ -41,6 +43,8 @@ public static unsafe class Methods
     // An instance method's code that takes an object for `this`, which for a value type is a box.
     public static void* CodeForObject(MethodEntity* method, RuntimeType owner) =>
         Code(method, owner.IsActualValueType ? CodeKind.UnboxingThunk : CodeKind.Body);
+
+    public static void* CodeForNullThis(MethodEntity* method) => Failures.Check(cilc_reflect_code_for_null_this(method));
 
     public static void* VirtualCode(MethodEntity* method, RuntimeType owner, object target) =>
         Failures.Check(cilc_reflect_virtual_code(DynamicCasts.Server(target, owner), method));

@@ -117,9 +117,12 @@ public static unsafe class RuntimeMethodHandlePatch
         return isVisible ? Interop.BOOL.TRUE : Interop.BOOL.FALSE;
     }
 
-    // Nothing is unloaded.
-    public static Interop.BOOL GetIsCollectible(RuntimeMethodHandleInternal method) => Interop.BOOL.FALSE;
+    // CoreLib has asked about the type already.
+    public static Interop.BOOL GetIsCollectible(RuntimeMethodHandleInternal method) =>
+        PlugIn.AnyIsLoaded && Array.Exists(Of(method)->Arguments.Load<Type>(), type => type.IsCollectible)
+            ? Interop.BOOL.TRUE : Interop.BOOL.FALSE;
 
+    // Nothing is unloaded.
     public static LoaderAllocator? GetLoaderAllocatorInternal(RuntimeMethodHandleInternal method) => null;
 
     private static MethodEntity* Of(RuntimeMethodHandleInternal method) => MethodEntity.Of(method);

@@ -23,6 +23,7 @@ public static unsafe class AppContextPatch
             }
         }
         if (name == "APP_CONTEXT_BASE_DIRECTORY") return GetBaseDirectoryCore();
+        if (Intrinsics.HasMetadata && name == "TRUSTED_PLATFORM_ASSEMBLIES") return string.Join(":", AssemblyFiles.AllPaths());
 
         fixed (byte* key = CText.Encode(name)) return CText.Decode(cilc_setting(key));
     }

@@ -20,7 +20,7 @@ public static unsafe class RuntimeTypePatch
     }
 
     [Target("get_IsCollectible")]
-    public static bool IsCollectible(RuntimeType self) => false;
+    public static bool IsCollectible(RuntimeType self) => Intrinsics.HasMetadata && PlugIn.OwnsCollectible(TypeTable.Of(self));
 
     [Target("get_DeclaringType")]
     public static Type? GetDeclaringType(RuntimeType self)

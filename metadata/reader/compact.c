@@ -91,6 +91,8 @@ static Bytes write_file(const Compactor *compactor, Arena *arena) {
     EACH (section, compactor->sections) size += align_up(section->raw_size, RUN_ALIGNMENT);
 
     uint8_t *file = memcpy(arena_allocate(arena, size), image->file.data, table);
+    // Other readers follow these, and only what the CLI header leads to is kept.
+    memset(file + (image->directories.data - image->file.data), 0, (size_t)CLI_DIRECTORY * DIRECTORY_SIZE);
     BlobReader dos_header = blob_reader_at(image->file, PE_OFFSET_POSITION);
     memcpy(file + blob_u32(&dos_header) + SECTION_COUNT_OFFSET, &count, sizeof count);
     for (uint32_t i = 0; i < count; i++) {

@@ -9,13 +9,7 @@
 #include "metadata/reader/blob.h"
 
 enum { DOS_MAGIC = 0x5A4D, PE_OFFSET_POSITION = 0x3C, PE_MAGIC = 0x4550, PE32_MAGIC = 0x10B, PE32_PLUS_MAGIC = 0x20B };
-enum {
-    PE32_DIRECTORIES = 96,
-    PE32_PLUS_DIRECTORIES = 112,
-    DIRECTORY_SIZE = 8,
-    DEBUG_DIRECTORY = 6,
-    CLI_DIRECTORY = 14
-};
+enum { PE32_DIRECTORIES = 96, PE32_PLUS_DIRECTORIES = 112 };
 
 bool image_section(const Image *image, uint32_t index, SectionHeader *section) {
     if (index >= image->section_headers.size / sizeof *section) return false;
@@ -48,17 +42,21 @@ static Bytes read_directory(const Image *image, BlobReader *reader) {
     return blob_bytes(&contents, blob_u32(reader));
 }
 
-static Bytes data_directory(const Image *image, Bytes optional_header, uint32_t index) {
+static Bytes find_directories(Bytes optional_header) {
     BlobReader reader = blob_reader(optional_header);
     uint16_t magic = blob_u16(&reader);
     if (magic != PE32_MAGIC && magic != PE32_PLUS_MAGIC) return (Bytes){0};
-    uint32_t first = magic == PE32_MAGIC ? PE32_DIRECTORIES : PE32_PLUS_DIRECTORIES;
-    reader = blob_reader_at(optional_header, first + index * DIRECTORY_SIZE);
+    reader = blob_reader_at(optional_header, magic == PE32_MAGIC ? PE32_DIRECTORIES : PE32_PLUS_DIRECTORIES);
+    return blob_bytes(&reader, reader.left);
+}
+
+static Bytes data_directory(const Image *image, uint32_t index) {
+    BlobReader reader = blob_reader_at(image->directories, index * DIRECTORY_SIZE);
     return read_directory(image, &reader);
 }
 
 // II.25.2
-static bool read_pe_headers(Image *image, Bytes *optional_header, Failure *failure) {
+static bool read_pe_headers(Image *image, Failure *failure) {
     BlobReader reader = blob_reader(image->file);
     if (blob_u16(&reader) != DOS_MAGIC) return fail(failure, FAILURE_BAD_IMAGE, "it is not a PE file");
     reader = blob_reader_at(image->file, PE_OFFSET_POSITION);
@@ -71,7 +69,7 @@ static bool read_pe_headers(Image *image, Bytes *optional_header, Failure *failu
     blob_bytes(&reader, 12); // The time stamp and the COFF symbol table.
     uint16_t optional_size = blob_u16(&reader);
     blob_u16(&reader);
-    *optional_header = blob_bytes(&reader, optional_size);
+    image->directories = find_directories(blob_bytes(&reader, optional_size));
     image->section_headers = blob_bytes(&reader, section_count * sizeof(SectionHeader));
     if (reader.failed || !sections_are_whole(image)) return fail(failure, FAILURE_BAD_IMAGE, "the file is truncated");
     return true;
@@ -79,12 +77,11 @@ static bool read_pe_headers(Image *image, Bytes *optional_header, Failure *failu
 
 bool image_parse(Image *image, Bytes file, Failure *failure) {
     *image = (Image){.file = file};
-    Bytes optional_header = {0};
-    if (!read_pe_headers(image, &optional_header, failure)) return false;
-    image->debug_directory = data_directory(image, optional_header, DEBUG_DIRECTORY);
+    if (!read_pe_headers(image, failure)) return false;
+    image->debug_directory = data_directory(image, DEBUG_DIRECTORY);
 
     // II.25.3.3
-    image->cli_header = data_directory(image, optional_header, CLI_DIRECTORY);
+    image->cli_header = data_directory(image, CLI_DIRECTORY);
     BlobReader header = blob_reader_at(image->cli_header, 8);
     Bytes metadata = read_directory(image, &header);
     image->cli_flags = blob_u32(&header);

@@ -9,11 +9,14 @@ typedef struct Image Image;
 
 enum { CLI_IL_ONLY = 0x1, CLI_IL_LIBRARY = 0x4, CLI_NATIVE_ENTRY_POINT = 0x10 };
 
+// The data directories of II.25.2.3.3.
+enum { DIRECTORY_SIZE = 8, DEBUG_DIRECTORY = 6, CLI_DIRECTORY = 14 };
+
 // Immutable once opened.
 struct Image {
     Bytes file;
     Metadata metadata;
-    Bytes section_headers, cli_header, resources, debug_directory;
+    Bytes directories, section_headers, cli_header, resources, debug_directory;
     uint32_t cli_flags;
     Token entry_point; // Nil in a library.
     uint16_t machine;

@@ -298,8 +298,9 @@ const char *method_parameter_name(Method *method, uint32_t index) {
 }
 
 static void put_frame(Text *text, Method *method) {
-    if (!put_constructed(text, method->owner, put_display_name)) put_full_name(text, method->owner, '.');
-    PUT_FORMAT(text, ".%s", method->name);
+    bool is_global = !method->array_method && token_row(method->owner->token) == 1;
+    if (!is_global && !put_constructed(text, method->owner, put_display_name)) put_full_name(text, method->owner, '.');
+    PUT_FORMAT(text, "%s%s", is_global ? "" : ".", method->name);
     if (method->arguments.count) put_list(text, "[", method->arguments, ",", "]", put_short_name);
     TypeList parameters = method_declared_signature(method)->parameters;
     put_char(text, '(');

@@ -1,10 +1,35 @@
 #include "metadata/types/survey.h"
 
+#include "metadata/reader/blob.h"
+#include "metadata/support/utf16.h"
+#include "metadata/types/attributes.h"
 #include "metadata/types/internal.h"
 
 void assembly_bind_types(Assembly *assembly) {
     for (uint32_t row = 1; row <= table_row_count(metadata_of(assembly), TABLE_TYPE_REF); row++)
         assembly_named_type(assembly, make_token(TABLE_TYPE_REF, row));
+}
+
+void assembly_bind_type_literals(Assembly *assembly) {
+    Arena scratch = {0};
+    for (BlobReader heap = blob_reader(metadata_of(assembly)->user_strings); heap.left && !heap.failed;) {
+        Bytes literal = blob_counted_bytes(&heap);
+        literal.size &= ~1U; // A byte of flags follows the text.
+        if (!literal.size || !memchr(literal.data, ',', literal.size)) continue;
+        const char *text = (const char *)utf8_from_utf16(&scratch, literal).data;
+        size_t length = strcspn(text, ", ");
+        if (text[length] == ',' && memchr(text, '.', length)) type_parse_name(assembly, text, &(Failure){0});
+    }
+    arena_release(&scratch);
+}
+
+bool assembly_refers_to(Assembly *assembly, const char *name_space, const char *name) {
+    for (uint32_t row = 1; row <= table_row_count(metadata_of(assembly), TABLE_TYPE_REF); row++) {
+        const char *its_space, *its_name;
+        token_type_name(assembly, make_token(TABLE_TYPE_REF, row), &its_space, &its_name);
+        if (strcmp(its_name, name) == 0 && strcmp(its_space, name_space) == 0) return true;
+    }
+    return false;
 }
 
 MethodList assembly_pinvokes(Assembly *assembly, Arena *arena) {

@@ -6,6 +6,11 @@
 // Resolves every TypeRef, which opens the assemblies that they lead to.
 void assembly_bind_types(Assembly *assembly);
 
+// The same for each string literal of the form "Type, Assembly".
+void assembly_bind_type_literals(Assembly *assembly);
+
+bool assembly_refers_to(Assembly *assembly, const char *name_space, const char *name);
+
 MethodList assembly_pinvokes(Assembly *assembly, Arena *arena);
 
 // The class of each custom attribute that can be resolved, once.

@@ -44,6 +44,7 @@ struct Type {
     uint32_t depth;                // How deeply arguments and elements nest: 0 for a plain type.
     bool is_open;                  // Mentions a variable, as generic definitions do.
     struct TypeState *state;
+    const void *loaded_table; // The loader's to keep, once the type has loaded.
 };
 
 Type *type_instantiate(Type *definition, TypeList arguments);

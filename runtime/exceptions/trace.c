@@ -72,6 +72,15 @@ __attribute__((noinline)) int32_t cilc_capture_trace(uintptr_t *return_addresses
     return count;
 }
 
+__attribute__((noinline)) int32_t cilc_capture_nearest_frames(uint32_t *frames, int32_t capacity) {
+    CilcWalk walk = {0};
+    cilc_capture_registers(&walk.registers);
+    int32_t count = 0;
+    while (count < capacity && (cilc_walk_up(&walk) || cilc_walk_past_native(&walk)))
+        frames[count++] = cilc_frame_at(walk.registers.ip);
+    return count;
+}
+
 uint32_t cilc_frame_at(uintptr_t return_address) {
     uintptr_t offset = return_address - 1 - (uintptr_t)code_start;
     if (offset >= (uintptr_t)code_end - (uintptr_t)code_start)

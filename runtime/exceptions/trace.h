@@ -18,6 +18,9 @@ typedef struct {
 // Stores the return addresses of the caller and its callers, as many as fit, and tells how many there are.
 int32_t cilc_capture_trace(uintptr_t *return_addresses, int32_t capacity);
 
+// The cilc_frame_at of each of those that fit, and their number. It walks no further.
+int32_t cilc_capture_nearest_frames(uint32_t *frames, int32_t capacity);
+
 // The innermost frame of a call, or CILC_NO_FRAME outside managed code.
 uint32_t cilc_frame_at(uintptr_t return_address);
 

@@ -15,18 +15,10 @@ typedef struct {
 static VEC(MadeRecord) made_records; // They follow cilc_program's.
 static Map satellites;
 
-static const char *name_of(const CilcEmbeddedFile *file) {
-    return (const char *)&cilc_metadata + file->name;
-}
-
-static Bytes contents_of(const CilcEmbeddedFile *file) {
-    return (Bytes){metadata_items(file->contents), file->contents.count};
-}
-
 static const CilcEmbeddedFile *find_file(const char *name) {
     const CilcEmbeddedFile *files = metadata_items(cilc_metadata.files);
     for (uint32_t i = 0; i < cilc_metadata.files.count; i++)
-        if (strcasecmp(name_of(&files[i]), name) == 0) return &files[i];
+        if (strcasecmp(embedded_name(&files[i]), name) == 0) return &files[i];
     return NULL;
 }
 
@@ -43,20 +35,20 @@ AssemblyLocation cilc_locate_embedded(void *context, const char *name) {
     if (!file) return (AssemblyLocation){0};
     if (file->flags & CILC_FILE_ABSENT)
         return (AssemblyLocation){
-            .advice = arena_printf(&paths, "Compile the program with --embed-assembly %s.", name_of(file))};
+            .advice = arena_printf(&paths, "Compile the program with --embed-assembly %s.", embedded_name(file))};
     const CilcEmbeddedFile *pdb =
-        file->flags & CILC_FILE_FRAMEWORK ? NULL : find_file(arena_printf(&paths, "%s" CILC_PDB_SUFFIX, name_of(file)));
-    return (AssemblyLocation){.path = arena_printf(&paths, NOWHERE "%s.dll", name_of(file)),
+        file->flags & CILC_FILE_FRAMEWORK ? NULL : find_file(arena_printf(&paths, "%s" CILC_PDB_SUFFIX, embedded_name(file)));
+    return (AssemblyLocation){.path = arena_printf(&paths, NOWHERE "%s.dll", embedded_name(file)),
                               .is_framework = file->flags & CILC_FILE_FRAMEWORK,
-                              .contents = contents_of(file),
-                              .pdb = pdb ? contents_of(pdb) : (Bytes){0}};
+                              .contents = embedded_contents(file),
+                              .pdb = pdb ? embedded_contents(pdb) : (Bytes){0}};
 }
 
 Assembly *cilc_embedded_assembly(uint32_t position) {
     const CilcEmbeddedFile *file = (const CilcEmbeddedFile *)metadata_items(cilc_metadata.files) + position;
     Failure failure;
     failure.kind = FAILURE_NONE;
-    const char *name = name_of(file), *module = file->flags & CILC_FILE_MODULE ? strrchr(name, '/') : NULL;
+    const char *name = embedded_name(file), *module = file->flags & CILC_FILE_MODULE ? strrchr(name, '/') : NULL;
     Assembly *assembly =
         assembly_load(cilc_loader_types(), module ? strndupa(name, (size_t)(module - name)) : name, &failure);
     if (assembly && module) assembly = assembly_load_module(assembly, module + 1, &failure);
@@ -72,8 +64,8 @@ Assembly *cilc_find_satellite(const char *name, const char *culture) {
     if (!file || !(file->flags & CILC_FILE_SATELLITE)) return NULL;
     Assembly *assembly = map_get(&satellites, MAP_KEY(file, 0));
     if (assembly) return assembly;
-    const char *label = arena_printf(&cilc_loader_arena, NOWHERE "%s.dll", name_of(file));
-    assembly = assembly_open_bytes(cilc_loader_types(), label, contents_of(file), &(Failure){0});
+    const char *label = arena_printf(&cilc_loader_arena, NOWHERE "%s.dll", embedded_name(file));
+    assembly = assembly_open_bytes(cilc_loader_types(), label, embedded_contents(file), &(Failure){0});
     if (assembly) map_put(&cilc_loader_arena, &satellites, MAP_KEY(file, 0), assembly);
     return assembly;
 }

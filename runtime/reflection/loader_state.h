@@ -24,6 +24,14 @@ static inline const void *metadata_items(CilcExtent extent) {
 
 // embedded.c
 
+static inline const char *embedded_name(const CilcEmbeddedFile *file) {
+    return (const char *)&cilc_metadata + file->name;
+}
+
+static inline Bytes embedded_contents(const CilcEmbeddedFile *file) {
+    return (Bytes){metadata_items(file->contents), file->contents.count};
+}
+
 // NULL if the program neither has the assembly nor lists it as left out.
 const CilcEmbeddedFile *cilc_find_assembly_file(const char *name);
 AssemblyLocation cilc_locate_embedded(void *context, const char *name);

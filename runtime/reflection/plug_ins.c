@@ -1,22 +1,25 @@
 #include "runtime/reflection/plug_ins.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "metadata/types/source.h"
 #include "runtime/fatal.h"
+#include "runtime/reflection/assembly_files.h"
 #include "runtime/reflection/loader_state.h"
 
-static bool copy_bytes(const uint8_t *bytes, uint32_t size, Bytes *copy) {
-    void *memory = malloc(size);
+static bool copy_bytes(Bytes bytes, Bytes *copy) {
+    void *memory = malloc(bytes.size);
     if (!memory) cilc_fatal("Out of memory.");
-    *copy = (Bytes){memcpy(memory, bytes, size), size};
+    *copy = (Bytes){memcpy(memory, bytes.data, bytes.size), bytes.size};
     return true;
 }
 
 bool cilc_reflect_read_plug_in(const char *path, const uint8_t *bytes, uint32_t size, CilcPlugIn *plug_in,
                                Failure *failure) {
-    *plug_in = (CilcPlugIn){.is_mapped = !size};
-    if (!(size ? copy_bytes(bytes, size, &plug_in->contents) : file_map(path, &plug_in->contents, failure)))
+    Bytes given = path && access(path, F_OK) != 0 ? cilc_assembly_file_at(path) : (Bytes){bytes, size};
+    *plug_in = (CilcPlugIn){.is_mapped = !given.size};
+    if (!(given.size ? copy_bytes(given, &plug_in->contents) : file_map(path, &plug_in->contents, failure)))
         return false;
     Image image;
     AssemblyIdentity identity;

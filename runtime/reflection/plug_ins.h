@@ -13,7 +13,7 @@ typedef struct {
     bool is_mapped;
 } CilcPlugIn;
 
-// The bytes are copied. With none, the file is mapped.
+// The bytes are copied. With none, the file is mapped, or copied if it is an embedded assembly's.
 bool cilc_reflect_read_plug_in(const char *path, const uint8_t *bytes, uint32_t size, CilcPlugIn *plug_in,
                                Failure *failure);
 

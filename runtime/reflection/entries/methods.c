@@ -5,6 +5,7 @@
 #include "metadata/types/constraints.h"
 #include "metadata/types/dispatch.h"
 #include "metadata/types/virtual_order.h"
+#include "runtime/abi/program.h"
 #include "runtime/reflection/call.h"
 #include "runtime/reflection/entries/entries.h"
 
@@ -89,6 +90,16 @@ static const void *code_of(SymbolKind kind, Method *method) {
 const void *cilc_reflect_code(uint32_t kind, Method *method) {
     static const SymbolKind kinds[] = {SYMBOL_METHOD, SYMBOL_UNBOXING_THUNK, SYMBOL_VIRTUAL_THUNK, SYMBOL_OPEN_THUNK};
     return code_of(kinds[kind], method);
+}
+
+// Most bodies trust their callers to check `this`. The program's own have a second one (compiler/import/calls.c), which
+// the JIT can supply; otherwise a thunk checks.
+const void *cilc_reflect_code_for_null_this(Method *method) {
+    if (!cilc_program.jit_stub || method->owner->assembly->is_framework || (method->flags & METHOD_ABSTRACT))
+        return code_of(SYMBOL_VIRTUAL_THUNK, method);
+    Failure *failure = cilc_reflect_new_failure();
+    Symbol body = {.kind = SYMBOL_METHOD, .method = method, .index = BODY_FOR_NULL_THIS};
+    return method_load(method, failure) ? cilc_symbol_address(symbol_intern(cilc_loader_symbols(), body), failure) : NULL;
 }
 
 const void *cilc_reflect_virtual_code(TableRef table, Method *method) {

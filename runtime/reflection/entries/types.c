@@ -34,8 +34,13 @@ const Failure *cilc_reflect_last_failure(void) {
     return thread_failure();
 }
 
+// Nearly every question ends here, so a second one does not wait for the loader's lock, which the JIT holds for long.
 TableRef cilc_reflect_load_type(Type *type) {
-    return type_load(type, cilc_reflect_new_failure()) ? cilc_table_of_type(type) : NULL;
+    TableRef table = __atomic_load_n(&type->loaded_table, __ATOMIC_ACQUIRE);
+    if (table || !type_load(type, cilc_reflect_new_failure())) return table;
+    table = cilc_table_of_type(type);
+    __atomic_store_n(&type->loaded_table, table, __ATOMIC_RELEASE);
+    return table;
 }
 
 Type *cilc_reflect_parent(TableRef table) {

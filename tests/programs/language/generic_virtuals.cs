@@ -45,6 +45,10 @@ class TwoSources : ISource<Lion>, ISource<Animal>
     Animal ISource<Animal>.Get() => new Animal();
 }
 
+// The modifier that `in` adds follows a parameter whose type has more parts in the override.
+abstract class Scanner<TItems> { public abstract int Find(TItems items, in int wanted); }
+class ListScanner : Scanner<List<int>> { public override int Find(List<int> items, in int wanted) => items.IndexOf(wanted); }
+
 static class Program
 {
     static string DeepenClass<T>(int depth) => depth == 0 ? typeof(T).ToString().Length.ToString() : DeepenClass<List<T>>(depth - 1);
@@ -59,6 +63,7 @@ static class Program
             Func<double, string> bound = p.Print;
             Console.WriteLine($"{p.Print(1)} {p.Print<Animal>(new Cat())} {bound(0.5)}");
         }
+        Console.WriteLine(((Scanner<List<int>>)new ListScanner()).Find([4, 5], 5));
         var mapper = new CountingMapper();
         IMapper boxed = mapper;
         Console.WriteLine($"{Length(ref mapper, "four")} {Length(ref boxed, "seven")} " +

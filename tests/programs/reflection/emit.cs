@@ -204,14 +204,30 @@ public static class Program
         Show("empty", () => new DynamicMethod("Empty", typeof(void), []).CreateDelegate<Action>());
     }
 
+    private static void Attributes()
+    {
+        TypeBuilder builder = s_module.DefineType("Marked", TypeAttributes.Public | TypeAttributes.SequentialLayout, typeof(ValueType));
+        builder.SetCustomAttribute(new(typeof(DefaultValueAttribute).GetConstructor([typeof(Type), typeof(string)]), [typeof(Version), "1.2"]));
+        builder.DefineField("Text", typeof(string), FieldAttributes.Public).SetCustomAttribute(new(
+            typeof(MarshalAsAttribute).GetConstructor([typeof(UnmanagedType)]), [UnmanagedType.ByValTStr],
+            [typeof(MarshalAsAttribute).GetField("SizeConst")], [300]));
+        Type type = builder.CreateType();
+        Show("default value", () => type.GetCustomAttribute<DefaultValueAttribute>().Value);
+        Show("marshalled", () => $"{type.GetField("Text").Attributes} {type.GetField("Text").GetCustomAttribute<MarshalAsAttribute>().SizeConst}");
+        Show("native size", () => Marshal.SizeOf(type));
+    }
+
     public static void Main()
     {
         InterleavedTypes();
         GenericsAndValues();
         DynamicMethods();
+        Attributes();
 
         Expression<Func<string, int, long, Guid, string>> tree = (text, count, wide, id) => $"{text.PadLeft(count, '.')} {wide * count} {new[] { id }.Count(g => g == id)}";
         Show("expression", () => $"{tree.Compile()("x", 3, 5, Guid.Empty)} / {tree.Compile(preferInterpretation: true)("y", 2, 5, Guid.Empty)}");
+        Show("frame", () => Expression.Lambda<Func<string>>(Expression.Call(Expression.Property(null, typeof(Environment), "StackTrace"),
+            "Trim", null), "Named", []).Compile()().Split('\n').First(line => line.Contains("Named")).Trim());
         Show("proxy", () => DispatchProxy.Create<ICounter, Recorder>().Next(3));
         Show("features", () => $"{RuntimeFeature.IsDynamicCodeSupported} {RuntimeFeature.IsDynamicCodeCompiled}");
     }

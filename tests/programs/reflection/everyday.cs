@@ -10,6 +10,7 @@ using System.Reflection;
 using System.Reflection.Emit;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using System.Runtime.Loader;
 using System.Text;
 using System.Threading.Tasks;
 
@@ -47,11 +48,30 @@ static unsafe class Program
         Show("entry point", () => assembly.EntryPoint);
         Show("domain", () => AppDomain.CurrentDomain.FriendlyName == assembly.GetName().Name);
         Show("load from its location", () => Assembly.LoadFrom(assembly.Location) == assembly);
+        string runtime = RuntimeEnvironment.GetRuntimeDirectory(), core = typeof(object).Assembly.Location;
+        Show("files", () => new[] { File.Exists(assembly.Location), File.Exists(core), Directory.Exists(runtime),
+            File.Exists(Path.Combine(AppContext.BaseDirectory, "System.Runtime.dll")) });
+        Show("file's size", () => new FileInfo(assembly.Location).Length == File.ReadAllBytes(assembly.Location).Length);
+        Show("search", () => Directory.GetFiles(AppContext.BaseDirectory, "*.dll").Select(Path.GetFileName));
+        Show("search of the framework", () => new DirectoryInfo(runtime).GetFiles("System.Cons*.dll").Select(file => file.Name));
+        Show("trusted", () => ((string)AppContext.GetData("TRUSTED_PLATFORM_ASSEMBLIES")).Split(':').Contains(core));
+        Show("copy from bytes", () => Assembly.Load(File.ReadAllBytes(assembly.Location)).GetType("Program") == typeof(Program));
+        Type copy = new AssemblyLoadContext(null, isCollectible: true).LoadFromAssemblyPath(assembly.Location).GetType("Program");
+        Show("collectible", () => new MemberInfo[] { copy, typeof(Program), typeof(List<>).MakeGenericType(copy.MakeArrayType()),
+            typeof(Array).GetMethod("Empty").MakeGenericMethod(copy) }.Select(member => member.IsCollectible));
+        Show("first assembly", () => AppDomain.CurrentDomain.GetAssemblies()[0].GetName().Name);
+        bool isAnnounced = false;
+        AppDomain.CurrentDomain.AssemblyLoad += (_, load) => isAnnounced |= load.LoadedAssembly.GetName().Name == "System.Formats.Tar";
+        Show("named only by code that the JIT compiles", () =>
+            typeof(Program).GetMethod(nameof(FindLate)).MakeGenericMethod(copy).Invoke(null, null));
+        Show("announced", () => isAnnounced);
         Show("framework", () => RuntimeInformation.FrameworkDescription.StartsWith(".NET 10."));
         Show("runtime identifier", () => RuntimeInformation.RuntimeIdentifier.EndsWith("-x64"));
         Show("type by name", () => Type.GetType("System.Uri, System"));
         Show("missing type", () => Type.GetType("Nope.Missing", throwOnError: true).Name);
     }
+
+    public static Type FindLate<T>() => Type.GetType("System.Formats.Tar.TarFile, System.Formats.Tar");
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     static string Caller() => new StackFrame(1).GetMethod() is { } method ? method.DeclaringType + "." + method.Name : null;

@@ -277,6 +277,8 @@ public static class Program
         Show("static", () => Target("Suffix").CreateDelegate<Func<string, int, string>>()("a", 1));
         Show("closed static", () => Target("Suffix").CreateDelegate<Func<int, string>>("b")(2));
         Show("closed over null", () => Target("Suffix").CreateDelegate<Func<int, string>>(null)(3));
+        Show("instance closed over null", () => typeof(Stateless).GetMethod("Twice").CreateDelegate<Func<int, int>>(null)(3));
+        Show("uses its null", () => typeof(Stateless).GetMethod("Scale").CreateDelegate<Func<int, int>>(null)(3));
         Show("closed", () => sound.CreateDelegate<Func<int, string>>(dog)(1));
         Show("open", () => sound.CreateDelegate<Func<Dog, int, object>>()(dog, 2));
         Show("open on null", () => sound.CreateDelegate<Func<Dog, int, object>>()(null, 2));
@@ -340,4 +342,11 @@ public static class Program
         Delegates();
         Callers();
     }
+}
+
+internal sealed class Stateless(int factor)
+{
+    public int Twice(int value) => 2 * value;
+
+    public int Scale(int value) => factor * value;
 }
