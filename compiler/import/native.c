@@ -126,7 +126,8 @@ static bool is_direct(const Importer *importer, const PInvoke *pinvoke) {
 
 // A program with metadata finds its embedded assemblies among the files (runtime/reflection/assembly_files.h).
 static const char *shim_name(const Importer *importer, const char *entry_point) {
-    static const char *const wrappers[] = {"cilc_SystemNative_Open", "cilc_SystemNative_Stat", "cilc_SystemNative_LStat"};
+    static const char *const wrappers[] = {"cilc_SystemNative_Open", "cilc_SystemNative_Stat",
+                                           "cilc_SystemNative_LStat"};
     for (size_t i = 0; importer->options.has_metadata && i < COUNT_OF(wrappers); i++)
         if (strcmp(wrappers[i] + strlen("cilc_"), entry_point) == 0) return wrappers[i];
     return entry_point;

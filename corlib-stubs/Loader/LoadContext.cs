@@ -13,6 +13,8 @@ public sealed unsafe class LoadContext(nint ownerHandle)
 {
     private readonly Dictionary<string, RuntimeAssembly> _byName = new(StringComparer.OrdinalIgnoreCase);
 
+    private readonly List<PlugIn.Reference> _missing = [];
+
     [DllImport(Intrinsics.Runtime)]
     private static extern AssemblyIdentity* cilc_reflect_find_embedded(byte* name, byte* culture);
 
@@ -57,8 +59,40 @@ public sealed unsafe class LoadContext(nint ownerHandle)
         lock (_byName) return _byName.TryAdd(name + "/" + culture, assembly) ? assembly : _byName[name + "/" + culture];
     }
 
-    // In .NET's order: CoreLib, the context's own assemblies, its Load, the default context, satellites, and then the events.
+    public void NoteMissing(PlugIn.Reference reference)
+    {
+        lock (_missing) _missing.Add(reference);
+    }
+
+    // .NET binds a reference when it is used, so a program may load a plug-in's dependencies after it has looked at its types.
+    public void SupplyMissing(RuntimeAssembly loaded)
+    {
+        string prefix = loaded.GetSimpleName() + ",";
+        Predicate<PlugIn.Reference> isSupplied = reference => reference.FullName.StartsWith(prefix, StringComparison.OrdinalIgnoreCase) &&
+            Accept(loaded, new AssemblyName(reference.FullName)) is not null;
+        List<PlugIn.Reference> supplied;
+        lock (_missing)
+        {
+            supplied = _missing.FindAll(isSupplied);
+            _missing.RemoveAll(isSupplied);
+        }
+        foreach (PlugIn.Reference reference in supplied) PlugIn.Bind(reference, loaded);
+    }
+
     public RuntimeAssembly? Load(AssemblyName name, RuntimeAssembly? requester)
+    {
+        try
+        {
+            return Resolve(name, requester);
+        }
+        catch (Exception error) when (error is not (FileNotFoundException or FileLoadException or BadImageFormatException))
+        {
+            throw new FileLoadException(null, DisplayName(name), error) { HResult = error.HResult };
+        }
+    }
+
+    // In .NET's order: CoreLib, the context's own assemblies, its Load, the default context, satellites, and then the events.
+    private RuntimeAssembly? Resolve(AssemblyName name, RuntimeAssembly? requester)
     {
         string simpleName = name.Name ?? "", culture = name.CultureName ?? "";
         if (simpleName == "System.Private.CoreLib") return (RuntimeAssembly)typeof(object).Assembly;
@@ -77,13 +111,15 @@ public sealed unsafe class LoadContext(nint ownerHandle)
     {
         fixed (byte* text = CText.Encode(name.Name ?? ""))
         {
-            if (!cilc_is_left_out(text)) return new FileNotFoundException(null, AssemblyNameFormatter.ComputeDisplayName(
-                name.Name!, name.Version, name.CultureName ?? "", name.GetPublicKeyToken() ?? [], name.Flags, name.ContentType));
+            if (!cilc_is_left_out(text)) return new FileNotFoundException(null, DisplayName(name));
         }
         return new FileNotFoundException(
             "Could not load file or assembly '" + name.FullName + "'. The system cannot find the file specified. " +
             "Compile the program with --embed-assembly " + name.Name + ".\n", name.FullName);
     }
+
+    private static string DisplayName(AssemblyName name) => AssemblyNameFormatter.ComputeDisplayName(
+        name.Name!, name.Version, name.CultureName ?? "", name.GetPublicKeyToken() ?? [], name.Flags, name.ContentType);
 
     // An embedded assembly counts as loaded once it is among the program's, which finding it may bring about.
     private RuntimeAssembly? FindAndAnnounce(string name, string culture)

@@ -20,6 +20,14 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
         public bool IsMapped;
     }
 
+    // A row of a plug-in's AssemblyRef table, from 0.
+    public sealed class Reference(RuntimeAssembly user, int index, string fullName)
+    {
+        public readonly RuntimeAssembly User = user;
+        public readonly int Index = index;
+        public readonly string FullName = fullName;
+    }
+
     private static ByAssembly<PlugIn> s_all = default;
 
     private volatile bool _isBound;
@@ -97,6 +105,7 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
                 context.KeptOwner = context.Owner;
             }
         }
+        context.SupplyMissing(assembly);
         AssemblyLoadContext.OnAssemblyLoad(assembly);
         return assembly;
     }
@@ -109,13 +118,18 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
         t_binding.Add(plugIn);
         for (int i = 0; CText.Decode(cilc_reference_name(identity, i)) is { } name; i++)
         {
-            if (plugIn.TryLoad(name, Assemblies.AssemblyFor(identity)) is not { } target) continue;
-
-            cilc_bind_reference(identity, i, (AssemblyIdentity*)target.m_assembly);
-            BindReferences((AssemblyIdentity*)target.m_assembly);
+            var reference = new Reference(Assemblies.AssemblyFor(identity), i, name);
+            if (plugIn.TryLoad(name, reference.User) is { } target) Bind(reference, target);
+            else plugIn.Context.NoteMissing(reference);
         }
         t_binding.Remove(plugIn);
         plugIn._isBound = true;
+    }
+
+    public static void Bind(Reference reference, RuntimeAssembly target)
+    {
+        cilc_bind_reference((AssemblyIdentity*)reference.User.m_assembly, reference.Index, (AssemblyIdentity*)target.m_assembly);
+        BindReferences((AssemblyIdentity*)target.m_assembly);
     }
 
     // .NET would not have asked yet, and may never. So a failure waits until the reference is used, as a missing file.

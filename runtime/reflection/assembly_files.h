@@ -8,8 +8,8 @@
 // Empty unless that absolute path is an embedded assembly's.
 Bytes cilc_assembly_file_at(const char *path);
 
-// For corlib-stubs/Loader/AssemblyFiles.cs. An assembly's folder is relative to the program's, and is empty or ends in a
-// slash. The names count from 0: one that is no file's is empty, and NULL follows the last.
+// For corlib-stubs/Loader/AssemblyFiles.cs. An assembly's folder is relative to the program's, and is empty or ends in
+// a slash. The names count from 0: one that is no file's is empty, and NULL follows the last.
 const char *cilc_assembly_folder(const char *name);
 const char *cilc_assembly_file_name(uint32_t index);
 

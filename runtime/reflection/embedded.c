@@ -36,8 +36,9 @@ AssemblyLocation cilc_locate_embedded(void *context, const char *name) {
     if (file->flags & CILC_FILE_ABSENT)
         return (AssemblyLocation){
             .advice = arena_printf(&paths, "Compile the program with --embed-assembly %s.", embedded_name(file))};
-    const CilcEmbeddedFile *pdb =
-        file->flags & CILC_FILE_FRAMEWORK ? NULL : find_file(arena_printf(&paths, "%s" CILC_PDB_SUFFIX, embedded_name(file)));
+    const CilcEmbeddedFile *pdb = file->flags & CILC_FILE_FRAMEWORK
+                                      ? NULL
+                                      : find_file(arena_printf(&paths, "%s" CILC_PDB_SUFFIX, embedded_name(file)));
     return (AssemblyLocation){.path = arena_printf(&paths, NOWHERE "%s.dll", embedded_name(file)),
                               .is_framework = file->flags & CILC_FILE_FRAMEWORK,
                               .contents = embedded_contents(file),

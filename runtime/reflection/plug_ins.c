@@ -47,7 +47,7 @@ const CilcAssembly *cilc_open_plug_in(const CilcPlugIn *plug_in, const char *pat
     Assembly *assembly =
         assembly_open_bytes(cilc_loader_types(), path ? path : NOWHERE "bytes", plug_in->contents, &failure);
     if (!assembly) cilc_fatal("A plug-in changed while it was loaded: %s", failure.message);
-    if (pdb.size && copy_bytes(pdb.data, pdb.size, &pdb)) assembly_set_pdb(assembly, pdb);
+    if (pdb.size && copy_bytes(pdb, &pdb)) assembly_set_pdb(assembly, pdb);
     return cilc_record_of_assembly(assembly);
 }
 

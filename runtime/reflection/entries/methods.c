@@ -95,11 +95,12 @@ const void *cilc_reflect_code(uint32_t kind, Method *method) {
 // Most bodies trust their callers to check `this`. The program's own have a second one (compiler/import/calls.c), which
 // the JIT can supply; otherwise a thunk checks.
 const void *cilc_reflect_code_for_null_this(Method *method) {
-    if (!cilc_program.jit_stub || method->owner->assembly->is_framework || (method->flags & METHOD_ABSTRACT))
+    if (!cilc_program.jit || method->owner->assembly->is_framework || (method->flags & METHOD_ABSTRACT))
         return code_of(SYMBOL_VIRTUAL_THUNK, method);
     Failure *failure = cilc_reflect_new_failure();
     Symbol body = {.kind = SYMBOL_METHOD, .method = method, .index = BODY_FOR_NULL_THIS};
-    return method_load(method, failure) ? cilc_symbol_address(symbol_intern(cilc_loader_symbols(), body), failure) : NULL;
+    return method_load(method, failure) ? cilc_symbol_address(symbol_intern(cilc_loader_symbols(), body), failure)
+                                        : NULL;
 }
 
 const void *cilc_reflect_virtual_code(TableRef table, Method *method) {
