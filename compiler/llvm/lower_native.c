@@ -37,7 +37,8 @@ static const char *add_clobber(Arena *arena, const char *text, const char *name,
 
 // The callee comes first. Whatever the C convention lets it destroy is clobbered.
 static const char *constraints_of(Arena *arena, const IrSignature *signature) {
-    static const char *const scratch[] = {"ax", "r10", "r11", "memory", "flags", "fpsr", "dirflag"};
+    // Shrink-wrapping overlooks the wish for an aligned stack, but not rbx, which keeps the prologue before the block.
+    static const char *const scratch[] = {"ax", "bx", "r10", "r11", "memory", "flags", "fpsr", "dirflag"};
     const char *result = register_of_result(signature);
     const char *text = *result ? arena_printf(arena, "={%s},{r11}", result) : "{r11}";
     for (uint32_t i = 0, integers = 0, floats = 0; i < signature->parameter_count; i++)
