@@ -95,19 +95,14 @@ static void guess_leaves(CallPlan *plan, const CallSite *site, Receivers receive
 }
 
 // By its IL, which does not depend on whether the function has been expanded yet.
-static bool is_short(const Symbol *function, uint32_t limit) {
-    Arena scratch = {0};
-    IlBody body;
-    bool fits = function->kind == SYMBOL_METHOD && method_has_body(function->method) &&
-                method_body(function->method, &scratch, &body, &(Failure){0}) && body.code.size <= limit;
-    arena_release(&scratch);
-    return fits;
+static bool is_short(const CallSite *site, const Symbol *function, uint32_t limit) {
+    return function->kind == SYMBOL_METHOD && import_is_short(site->importer, function->method, limit);
 }
 
 static bool enters_structure(const CallSite *site, Receivers receivers) {
     EACH (receiver, receivers)
         if (receiver->target == site->caller) return false;
-    return receivers.count <= MAX_ENTRY_GUARDS && is_short(site->caller, LONGEST_ENTRY) && is_own(site->caller) &&
+    return receivers.count <= MAX_ENTRY_GUARDS && is_short(site, site->caller, LONGEST_ENTRY) && is_own(site->caller) &&
            (site->caller->method->flags & METHOD_VIRTUAL);
 }
 
@@ -115,7 +110,7 @@ static bool enters_structure(const CallSite *site, Receivers receivers) {
 // calls then have branches of their own, which are predicted far better than those that all nodes share.
 static void guess_roots(CallPlan *plan, const CallSite *site, Receivers receivers) {
     EACH (receiver, receivers) {
-        if (!is_short(receiver->target, LONGEST_ROOT)) continue;
+        if (!is_short(site, receiver->target, LONGEST_ROOT)) continue;
         add_guard(plan, *receiver);
         import_function(site->importer, receiver->target)->flags |= IR_FUNCTION_INLINE_HINT;
     }

@@ -122,9 +122,7 @@ bool expand_guarded_call(Expansion *expansion, const IrValue *call, const IrValu
                                expansion->expander->symbols);
     if (!plan.guard_count && !plan.likely) return false;
 
-    IrSlot **slots = expansion->result_slots[call->id] = ARENA_ARRAY(&expansion->scratch, IrSlot *, IR_MAX_RESULTS);
-    for (uint32_t i = 0; i < call->signature->result_count; i++)
-        slots[i] = ir_new_scalar_slot(builder, call->signature->results[i]);
+    new_result_slots(expansion, call);
     bool is_delegate = target->op == IR_DELEGATE_TARGET;
     IrValue *subject = is_delegate ? target->operands[0] : ir_load_header(builder, target->operands[0]);
     IrBlock *after = ir_new_block(builder, builder->block->region);

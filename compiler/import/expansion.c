@@ -16,6 +16,13 @@ IrValue *call_external(Expansion *expansion, const char *name, IrType result, ui
     return ir_call_symbol(&expansion->builder, callee, result, flags, count, arguments);
 }
 
+IrSlot **new_result_slots(Expansion *expansion, const IrValue *call) {
+    IrSlot **slots = expansion->result_slots[call->id] = ARENA_ARRAY(&expansion->scratch, IrSlot *, IR_MAX_RESULTS);
+    for (uint32_t i = 0; i < call->signature->result_count; i++)
+        slots[i] = ir_new_scalar_slot(&expansion->builder, call->signature->results[i]);
+    return slots;
+}
+
 IrBlock *begin_if(IrBuilder *builder, IrValue *condition) {
     IrBlock *taken = ir_new_block(builder, builder->block->region),
             *after = ir_new_block(builder, builder->block->region);
@@ -143,10 +150,16 @@ static bool replace_operands(Expansion *expansion, IrValue *value) {
     return has_new_constant;
 }
 
+static bool replace_call(Expansion *expansion, const IrValue *call) {
+    const ExpansionRules *rules = expansion->rules;
+    const IrValue *target = call->operands[0];
+    if (is_indirect_target(target)) return rules->guarded_call && rules->guarded_call(expansion, call, target);
+    return target->op == IR_SYMBOL && rules->inlined_call && rules->inlined_call(expansion, call);
+}
+
 static void rewrite_call(Expansion *expansion, IrValue *call) {
     IrValue *target = call->operands[0];
-    if (is_indirect_target(target) && expansion->rules->guarded_call &&
-        expansion->rules->guarded_call(expansion, call, target)) {
+    if (replace_call(expansion, call)) {
         if (call->type != IR_VOID)
             expansion->replacements[call->id] = ir_load_slot(&expansion->builder, expansion->result_slots[call->id][0]);
         return;

@@ -15,6 +15,9 @@ typedef struct {
     // Emits a call through a virtual or delegate target as tests and direct calls. False, or NULL, when none is worth
     // making.
     bool (*guarded_call)(Expansion *expansion, const IrValue *call, const IrValue *target);
+
+    // Emits the body of a direct call's callee. False, or NULL, when the call stays.
+    bool (*inlined_call)(Expansion *expansion, const IrValue *call);
 } ExpansionRules;
 
 struct Expansion {
@@ -25,7 +28,7 @@ struct Expansion {
     IrBuilder builder;
 
     IrValue **replacements; // By the id of an original value.
-    IrSlot ***result_slots; // By the id of a call that has become several: where its results are.
+    IrSlot ***result_slots; // By the id of a call that was replaced: where its results are.
     uint32_t original_count;
     Arena scratch;
 };
@@ -37,6 +40,9 @@ IrValue *table_symbol(Expansion *expansion, IrType as, Type *type);
 IrValue *load_constant(IrBuilder *builder, IrType type, IrValue *base, size_t offset);
 IrValue *call_external(Expansion *expansion, const char *name, IrType result, uint32_t flags, uint32_t count,
                        IrValue *const *arguments);
+
+// For a call that is replaced: where what replaces it must leave the results.
+IrSlot **new_result_slots(Expansion *expansion, const IrValue *call);
 
 // Starts a block that runs only if the condition holds. end_if goes on after it.
 IrBlock *begin_if(IrBuilder *builder, IrValue *condition);

@@ -114,6 +114,12 @@ static bool peek_body(Importer *importer, Method *method, uint32_t *size, uint8_
     return found;
 }
 
+bool import_is_short(Importer *importer, Method *method, uint32_t limit) {
+    uint32_t size;
+    uint8_t last;
+    return peek_body(importer, method, &size, &last) && size <= limit;
+}
+
 Method *import_static_constructor(Importer *importer, Type *type) {
     pthread_mutex_lock(&importer->lock);
     void *answer = map_get(&importer->static_constructors, MAP_KEY(type, 0));

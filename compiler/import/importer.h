@@ -87,6 +87,9 @@ const Symbol *import_dispatch_target(Importer *importer, Type *type, Method *met
 // The code that gives the Marshal class what it needs of a type, or NULL if the type has no native form.
 const Symbol *import_native_description(Importer *importer, Type *type);
 
+// Whether the method has IL, and no more than that many bytes of it.
+bool import_is_short(Importer *importer, Method *method, uint32_t limit);
+
 // The static constructor, unless there is none, it does nothing, or it has run at build time.
 Method *import_static_constructor(Importer *importer, Type *type);
 

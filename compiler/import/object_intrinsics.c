@@ -133,11 +133,9 @@ static bool expand_has_jit(IntrinsicCall *call) {
     return give_integer(call, importer_has_jit(&call->import->importer->options));
 }
 
-// Regex would trade code that is compiled ahead of time for the JIT's, which is not optimised. The interpreter of
-// expressions would have a class for each of thousands of signatures.
+// Told that it may make code, the interpreter of expressions would have a class for each of thousands of signatures.
 static bool is_better_without_dynamic_code(const Type *asker) {
-    return strcmp(asker->assembly->name, "System.Text.RegularExpressions") == 0 ||
-           (asker->assembly->is_framework && strcmp(asker->name, "CallInstruction") == 0);
+    return asker->assembly->is_framework && strcmp(asker->name, "CallInstruction") == 0;
 }
 
 static bool expand_dynamic_code(IntrinsicCall *call) {

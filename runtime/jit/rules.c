@@ -3,6 +3,7 @@
 #include "compiler/import/expansion.h"
 #include "compiler/import/table_facts.h"
 #include "metadata/types/dispatch.h"
+#include "runtime/jit/inlining.h"
 #include "runtime/reflection/loader.h"
 
 static IrValue *virtual_target(Expansion *expansion, const IrValue *target) {
@@ -56,7 +57,8 @@ void jit_expand(IrFunction *function, Arena *arena) {
     static const ExpansionRules rules = {.virtual_target = virtual_target,
                                          .check_virtual_target = check_virtual_target,
                                          .is_instance = is_instance,
-                                         .check_store = check_store};
+                                         .check_store = check_store,
+                                         .inlined_call = jit_inline_call};
     expansion_run(&(Expansion){.rules = &rules,
                                .importer = cilc_loader_importer(),
                                .symbols = cilc_loader_symbols(),

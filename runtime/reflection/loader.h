@@ -24,6 +24,9 @@ void cilc_loader_unlock(void);
 // stub, and is NULL, with a failure, in a program that has no JIT. So is an external that the image does not list.
 void *cilc_symbol_address(const Symbol *symbol, Failure *failure);
 
+// The same, but NULL for what the image lacks.
+void *cilc_directory_address(const Symbol *symbol);
+
 // The code symbol that has exactly this address, or NULL.
 const Symbol *cilc_symbol_at(const void *code);
 

@@ -43,7 +43,6 @@ const CilcAssembly *cilc_loaded_assembly_at(int32_t index);
 // directory.c. Neither of the first two needs the lock.
 
 const CilcDirectoryEntry *cilc_directory_find(uint64_t key);
-void *cilc_directory_address(const Symbol *symbol); // NULL when the image lacks it.
 const Symbol *cilc_directory_symbol_at(const void *code);
 Method *cilc_described_method(uint32_t description);
 uint32_t cilc_index_new_type(Type *type);
