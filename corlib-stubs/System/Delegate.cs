@@ -17,6 +17,12 @@ public static unsafe class DelegatePatch
     // A multicast delegate keeps this in _methodPtrAux, where it only has to be the same for the type, and not 0.
     public static nint GetInvokeMethod(Delegate self) => GetMulticastInvoke(self);
 
-    // CoreLib asks when the addresses differ, and a method has only one.
-    public static bool InternalEqualMethodHandles(Delegate left, Delegate right) => false;
+    // CoreLib asks when the addresses differ. Only a struct's Equals or GetHashCode that was left to the JIT has two.
+    public static bool InternalEqualMethodHandles(Delegate left, Delegate right)
+    {
+        if (!Intrinsics.HasMetadata || left._target is not ValueType) return false;
+
+        MethodEntity* method = Methods.At((void*)left._methodPtr);
+        return method != null && method == Methods.At((void*)right._methodPtr);
+    }
 }

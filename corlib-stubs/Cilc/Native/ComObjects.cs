@@ -51,6 +51,7 @@ public static unsafe class ComObjects
     private static int QueryInterface(ComInterfaceDispatch* self, Guid* id, nint* result)
     {
         if (result == null) return NullPointer;
+        *result = 0;
         ManagedObjectWrapper* wrapper = WrapperOf(self);
         if (wrapper->Holder is not { } holder) return ObjectIsGone;
 

@@ -84,7 +84,11 @@ public static unsafe class StackFramePatch
         s_framesEscape = true;
         StackFrame[] frames = Traces.FramesOfCurrentThread(withLines: false);
         long index = (long)Traces.CountInDiagnostics(frames) + skipFrames;
-        if (index >= 0 && index < frames.Length) Construct(self, null, frames[index]._nativeOffset, needFileInfo);
+        if (index < 0 || index >= frames.Length) return;
+
+        Construct(self, null, frames[index]._nativeOffset, needFileInfo);
+        // The number means a DynamicMethod only while that lives.
+        if (Intrinsics.HasMetadata && Traces.KeepCode != null) self._method = GetMethod(frames[index]);
     }
 
     public static int GetNativeOffset(StackFrame self) => StackFrame.OFFSET_UNKNOWN;

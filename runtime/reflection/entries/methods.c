@@ -119,10 +119,22 @@ const CilcCallShape *cilc_reflect_call_shape(Method *method) {
     return method_load(method, cilc_reflect_new_failure()) ? cilc_call_shape(method) : NULL;
 }
 
+// A struct's slot holds an Equals or GetHashCode that was made for it, or a thunk that finds one. Either stands for the
+// method of ValueType with this name. NULL for other code.
+static const char *name_in_value_type(const Symbol *code) {
+    const Method *method = code->method;
+    if (code->kind == SYMBOL_VIRTUAL_THUNK && code->index == THUNK_ASKS_LOADER)
+        return type_is_known(method->owner, KNOWN_OBJECT) ? method->name : NULL;
+    if (code->kind != SYMBOL_UNBOXING_THUNK || !(method->flags & METHOD_STATIC)) return NULL;
+    return strcmp(method->name, "ValueEquals") == 0 ? "Equals" : "GetHashCode";
+}
+
 // NULL for code that is no method's.
 Method *cilc_reflect_method_at(const void *code) {
     const Symbol *symbol = cilc_symbol_at(code);
-    return symbol ? symbol->method : NULL;
+    if (!symbol || !symbol->method) return NULL;
+    const char *name = name_in_value_type(symbol);
+    return name ? type_find_method(known_type(cilc_loader_types(), KNOWN_VALUE_TYPE), name) : symbol->method;
 }
 
 // Takes the clauses and locals out of the arena, which cilc_reflect_free_body releases.

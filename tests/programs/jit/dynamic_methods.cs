@@ -9,6 +9,11 @@ using System.Runtime.CompilerServices;
 using System.Runtime.Intrinsics;
 using System.Threading.Tasks;
 
+public struct Pair<T>
+{
+    public T First, Second;
+}
+
 public static class Program
 {
     private static void Show(string name, Func<object> value)
@@ -139,12 +144,25 @@ public static class Program
         Task.Run(() => Compile<int>(name, il => il.Emit(OpCodes.Ldnull, OpCodes.Throw))(0))
             .ContinueWith(task => task.Exception.InnerException).Result;
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static StackFrame Caller() => new(1);
+
+    private static StackFrame FrameOf(string name) => Task.Run(() => Compile<StackFrame>(name, il =>
+    {
+        il.Emit(OpCodes.Call, typeof(Program).GetMethod(nameof(Caller)));
+        il.Emit(OpCodes.Dup);
+        il.Emit(OpCodes.Call, typeof(GC).GetMethod(nameof(GC.KeepAlive)));
+        il.Emit(OpCodes.Ret);
+    })(0)).Result;
+
     private static void Lifetimes()
     {
         Show("outlives its delegate", () => Churner()(10));
         Exception exception = Thrown("InException");
         var trace = new StackTrace(Thrown("InTrace"));
+        StackFrame frame = FrameOf("InFrame");
         Churn();
+        Show("kept by a frame", () => frame.GetMethod().Name);
         Show("kept by an exception", () => exception.StackTrace.Split('\n')[0].Trim() + " " + exception.TargetSite.Name);
         Show("kept by a trace", () => trace.GetFrame(0).GetMethod().Name);
     }
@@ -168,12 +186,24 @@ public static class Program
         Show("line", new StackFrame(0, needFileInfo: true).GetFileLineNumber().ToString);
     }
 
+    // The Equals and GetHashCode of a generic struct are left to the JIT.
+    private static void DelegatesOverLateCode()
+    {
+        object box = new Pair<long>();
+        Func<int> hash = box.GetHashCode;
+        Func<object, bool> equals = box.Equals;
+        var reflected = typeof(object).GetMethod(nameof(GetHashCode)).CreateDelegate<Func<int>>(box);
+        Show("late slots", () => $"{hash() == reflected()} {equals(new Pair<long>())} {hash == reflected} " +
+                                 $"{hash.Method.DeclaringType} {reflected.Method} {equals.Method}");
+    }
+
     public static void Main(string[] arguments)
     {
         InvalidBodies();
         CalleesWrittenLater();
         Literals();
         Lifetimes();
+        DelegatesOverLateCode();
         typeof(Program).GetMethod(nameof(OnlyCompiledAtRunTime), BindingFlags.NonPublic | BindingFlags.Static)
             .MakeGenericMethod(Type.GetType("System.Date" + "Only".Substring(arguments.Length))).Invoke(null, null);
         long warm = ResidentAfter(0, 4000);
