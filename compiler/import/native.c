@@ -151,9 +151,6 @@ void build_pinvoke(Import *import, const PInvoke *pinvoke) {
         fail(&import->failure, FAILURE_NOT_SUPPORTED,
              "cilc does not implement the runtime entry point %s, which %s calls.", pinvoke->entry_point,
              type_display_name(method->owner));
-    if (method_has_attribute(method, "System.Runtime.InteropServices.LCIDConversionAttribute"))
-        fail(&import->failure, FAILURE_NOT_SUPPORTED, "cilc does not implement LCIDConversion, which %s has.",
-             method_display_name(method));
     if (import->failure.kind != FAILURE_NONE) import_abandon(import);
     initialize_for_method(import, method);
     NativeRequest request = {.signature = method_signature(method),

@@ -1,4 +1,5 @@
 // P/Invoke and callbacks against marshalling.c, and the Marshal class.
+// test: optimised
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -244,8 +245,14 @@ static unsafe class Program
 
     [DllImport(Library, EntryPoint = "identity")][return: MarshalAs(BStr)] static extern string TakeB(nint text);
 
+    [DllImport(Library, EntryPoint = "identity"), LCIDConversion(0)] static extern int CultureFirst(string other);
+    [DllImport(Library, EntryPoint = "dump_and_fill"), LCIDConversion(2)] static extern void CultureLast(byte[] bytes, int count);
+    [DllImport(Library, EntryPoint = "identity"), LCIDConversion(2)] static extern int CultureBeyond(int other);
+
     static void Strings()
     {
+        Show("culture", () => { byte[] bytes = [1]; CultureLast(bytes, 1); return $"{CultureFirst("text")} {bytes[0]}"; });
+        Show("culture beyond", () => CultureBeyond(1));
         Show("odd BSTR", () => { nint text = Marshal.StringToBSTR("abc"); ((int*)text)[-1] = 5; DumpB(TakeB(text), 6); });
         Show("narrow", () => { dump("é\uD800", 6); dump((string)null, 0); dump("", 1); DumpAuto("a", 2); });
         Show("wide", () => { DumpWide("aΩ", 6); DumpWide(null, 0); DumpT("b", 4); DumpB("c", 4); DumpAnsiB("d", 2); });
