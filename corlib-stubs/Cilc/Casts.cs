@@ -24,9 +24,10 @@ public static unsafe class Casts
             : "[A]" + from + " cannot be cast to [B]" + to + ". Type A" + Origin(table) + " Type B" + Origin(target));
     }
 
-    // As .NET describes an assembly that has no file.
+    // Without metadata, as .NET describes an assembly that has no file.
     private static string Origin(TypeTable* table) =>
-        " originates from '" + Assemblies.FullNameOf(table) + "' in the context 'Default' in a byte array.";
+        " originates from '" + Assemblies.FullNameOf(table) + "' " +
+        (Intrinsics.HasMetadata ? PlugIn.Origin(Assemblies.IdentityOf(table)) : "in the context 'Default' in a byte array.");
 
     public static void CheckArrayStore(Array array, object? value)
     {

@@ -10,10 +10,12 @@ namespace Cilc;
 public static unsafe class AssemblyFiles
 {
     [DllImport(Intrinsics.Runtime)] private static extern byte* cilc_assembly_folder(byte* name);
+    [DllImport(Intrinsics.Runtime)] private static extern byte* cilc_assembly_extension(byte* name);
     [DllImport(Intrinsics.Runtime)] private static extern byte* cilc_assembly_file_name(int index);
 
     public static string PathOf(byte* name) =>
-        Patches.AppContextPatch.GetBaseDirectoryCore() + CText.Decode(cilc_assembly_folder(name)) + CText.Decode(name) + ".dll";
+        Patches.AppContextPatch.GetBaseDirectoryCore() + CText.Decode(cilc_assembly_folder(name)) + CText.Decode(name) +
+        CText.Decode(cilc_assembly_extension(name));
 
     public static List<string> AllPaths()
     {

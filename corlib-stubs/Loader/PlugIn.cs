@@ -77,6 +77,15 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
 
     public static PlugIn? Of(AssemblyIdentity* identity) => s_all[identity];
 
+    // For the message of a failed cast between types of one name.
+    public static string Origin(AssemblyIdentity* identity)
+    {
+        string name = Of(identity)?.Context is { OwnerHandle: not 0 } owner ? owner.Owner?.ToString() ?? "" : "Default";
+        RuntimeAssembly assembly = Assemblies.AssemblyFor(identity);
+        string location = assembly.IsDynamic ? "" : assembly.Location;
+        return "in the context '" + name + (location == "" ? "' in a byte array." : "' at location '" + location + "'.");
+    }
+
     // As on .NET, a context has one assembly of each name, so the default one prefers what the program embeds.
     public static RuntimeAssembly Load(LoadContext context, string? path, ReadOnlySpan<byte> contents, ReadOnlySpan<byte> symbols = default)
     {

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "metadata/support/text.h"
+#include "runtime/abi/program.h"
 #include "runtime/library.h"
 #include "runtime/reflection/loader_state.h"
 
@@ -55,6 +56,13 @@ const char *cilc_assembly_folder(const char *name) {
     return folder_of(cilc_find_assembly_file(name));
 }
 
+// A program for .NET Framework is an .exe.
+const char *cilc_assembly_extension(const char *name) {
+    const CilcAssembly *entry = cilc_program.assemblies[0];
+    const char *extension = strcmp(name, entry->name) == 0 ? strrchr(entry->module_name, '.') : NULL;
+    return extension ? extension : ".dll";
+}
+
 const char *cilc_assembly_file_name(uint32_t index) {
     if (index >= cilc_metadata.files.count) return NULL;
     const CilcEmbeddedFile *file = (const CilcEmbeddedFile *)metadata_items(cilc_metadata.files) + index;
@@ -64,7 +72,7 @@ const char *cilc_assembly_file_name(uint32_t index) {
 static bool is_at(const CilcEmbeddedFile *file, const char *path) {
     const char *folder = folder_of(file), *name = embedded_name(file);
     return text_starts_with(path, folder) && text_starts_with(path + strlen(folder), name) &&
-           strcmp(path + strlen(folder) + strlen(name), ".dll") == 0;
+           strcmp(path + strlen(folder) + strlen(name), cilc_assembly_extension(name)) == 0;
 }
 
 Bytes cilc_assembly_file_at(const char *path) {

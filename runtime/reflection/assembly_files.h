@@ -11,6 +11,7 @@ Bytes cilc_assembly_file_at(const char *path);
 // For corlib-stubs/Loader/AssemblyFiles.cs. An assembly's folder is relative to the program's, and is empty or ends in
 // a slash. The names count from 0: one that is no file's is empty, and NULL follows the last.
 const char *cilc_assembly_folder(const char *name);
+const char *cilc_assembly_extension(const char *name);
 const char *cilc_assembly_file_name(uint32_t index);
 
 // What System.Native's calls give back, as Interop.Sys.FileStatus. These are its first members.
