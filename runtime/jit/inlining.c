@@ -3,6 +3,7 @@
 #include "compiler/ir/copier.h"
 #include "compiler/ir/lanes.h"
 #include "compiler/ir/simplify.h"
+#include "metadata/support/map.h"
 #include "metadata/types/dynamic.h"
 #include "runtime/jit/rules.h"
 #include "runtime/reflection/loader.h"
@@ -12,6 +13,11 @@ enum { MOST_INSTRUCTIONS = 100, DEEPEST = 4 };
 
 // A function gets no more callees past this many values. One that is itself to be inlined would soon be too large.
 enum { MOST_VALUES = 8000, MOST_VALUES_OF_CALLEE = 400 };
+
+// Of the attempt at one call. A refusal adds nothing to the caller, so those limits alone would let small methods that
+// call each other be imported an exponential number of times.
+static uint32_t depth;
+static Map refused; // A set, by symbol and depth.
 
 // What the image has is optimised, and may use vectors.
 static bool is_candidate(Importer *importer, const Symbol *callee) {
@@ -96,21 +102,30 @@ static void copy_body(Expansion *expansion, const IrValue *call, const IrFunctio
     ir_start_block(builder, after);
 }
 
-// The callee is expanded, and so has its own callees inlined, before it is copied.
+// The callee is expanded, and so has its own callees inlined, before it is copied. NULL if it must stay a call.
+static const IrFunction *expanded_callee(Importer *importer, const Symbol *symbol, Arena *arena) {
+    IrFunction *callee = import_copy(importer, symbol, arena, &(Failure){0});
+    if (needs_own_function(callee)) return NULL;
+    depth++;
+    jit_expand(callee, arena);
+    depth--;
+    return is_small_and_traceless(callee) ? callee : NULL;
+}
+
 bool jit_inline_call(Expansion *expansion, const IrValue *call) {
-    static uint32_t depth;
     IrBuilder *builder = &expansion->builder;
     const Symbol *symbol = call->operands[0]->symbol;
     if ((call->flags & (IR_TAIL | IR_COLD | IR_NO_RETURN)) || depth == DEEPEST || symbol == builder->function->symbol ||
         builder->function->value_count > (depth ? MOST_VALUES_OF_CALLEE : MOST_VALUES) ||
         !is_candidate(expansion->importer, symbol))
         return false;
-    IrFunction *callee = import_copy(expansion->importer, symbol, builder->arena, &(Failure){0});
-    if (needs_own_function(callee)) return false;
-    depth++;
-    jit_expand(callee, builder->arena);
-    depth--;
-    if (!is_small_and_traceless(callee)) return false;
+    if (!depth) refused = (Map){0};
+    if (map_get(&refused, MAP_KEY(symbol, depth))) return false;
+    const IrFunction *callee = expanded_callee(expansion->importer, symbol, builder->arena);
+    if (!callee) {
+        map_add(builder->arena, &refused, MAP_KEY(symbol, depth));
+        return false;
+    }
     copy_body(expansion, call, callee);
     return true;
 }

@@ -20,9 +20,11 @@
 void cilc_jit_first_call(void);
 const void *cilc_jit_compile(StubCell *cell);
 
+// The collector reads the heap's bounds as soon as it hears of it, so they are set first.
 static void *new_stub(const Symbol *code) {
+    void *stub = code_heap_new_stub((StubCell){.code = (const void *)cilc_jit_first_call, .symbol = code});
     jit_announce_code();
-    return code_heap_new_stub((StubCell){.code = (const void *)cilc_jit_first_call, .symbol = code});
+    return stub;
 }
 
 static bool is_compiled(const StubCell *cell) {

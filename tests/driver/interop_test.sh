@@ -22,6 +22,14 @@ test_direct_pinvoke_links_an_archive_or_a_shared_library() {
     [[ $(compile native.dll --direct-pinvoke other 2>&1) == *"warning CILC0032: no DllImport matches 'other'"* ]]
 }
 
+test_an_inlined_native_call_has_an_aligned_stack() {
+    take aligned.dll
+    echo 'int misalignment(void) { return (int)((long)__builtin_frame_address(0) % 16); }' >frames.c
+    "$CC" -c -fPIC frames.c
+    compile aligned.dll -O2 --direct-pinvoke frames --native-library frames.o
+    ./aligned
+}
+
 test_a_packages_native_library_is_put_beside_the_output() {
     take native.dll in/native.dll
     make_answers in/runtimes/linux-x64/native/libanswers.so

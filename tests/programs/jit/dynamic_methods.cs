@@ -1,6 +1,7 @@
 // DynamicMethods: when they are compiled, what keeps them alive, and that their memory serves later ones.
 using System;
 using System.Diagnostics;
+using System.IO;
 using System.Linq;
 using System.Linq.Expressions;
 using System.Reflection;
@@ -197,8 +198,40 @@ public static class Program
                                  $"{hash.Method.DeclaringType} {reflected.Method} {equals.Method}");
     }
 
+    private static long PeakKilobytes() =>
+        long.Parse(File.ReadLines("/proc/self/status").First(line => line.StartsWith("VmHWM:"))[6..^2]);
+
+    // The JIT tries to inline each of these in the one before, and gives up.
+    private static void CalleesThatFanOut()
+    {
+        TypeBuilder type = AssemblyBuilder.DefineDynamicAssembly(new("Fan"), AssemblyBuilderAccess.Run)
+            .DefineDynamicModule("Fan").DefineType("Fan");
+        MethodBuilder[] methods = [.. "AB".Select(name =>
+            type.DefineMethod($"{name}", MethodAttributes.Public | MethodAttributes.Static, null, [typeof(bool)]))];
+        for (int i = 0; i < methods.Length; i++)
+        {
+            methods[i].SetImplementationFlags(MethodImplAttributes.AggressiveInlining);
+            ILGenerator il = methods[i].GetILGenerator();
+            Label end = il.DefineLabel();
+            il.Emit(OpCodes.Ldarg_0);
+            il.Emit(OpCodes.Brfalse, end);
+            for (int call = 0; call < 12; call++)
+            {
+                il.Emit(OpCodes.Ldarg_0);
+                il.Emit(OpCodes.Call, methods[1 - i]);
+            }
+            il.MarkLabel(end);
+            il.Emit(OpCodes.Ret);
+        }
+        var first = type.CreateType().GetMethod("A").CreateDelegate<Action<bool>>();
+        long before = PeakKilobytes();
+        first(false);
+        Show("fan-out is cheap", () => PeakKilobytes() - before < 20 << 10);
+    }
+
     public static void Main(string[] arguments)
     {
+        CalleesThatFanOut();
         InvalidBodies();
         CalleesWrittenLater();
         Literals();
