@@ -27,6 +27,7 @@ typedef struct Variable {
     VEC(Mention) mentions; // Ascending.
     VEC(LiveRange) ranges; // In any order. None if finding them would take too long.
     uint64_t weight;       // What living in memory would cost.
+    double density;        // The weight for each position of its ranges.
     bool reaches_handler, is_live_at_entry;
     struct Variable *partners[2]; // Sharing a register with one saves a move,
     Register wish;                // as does having this one.

@@ -1,4 +1,5 @@
-// Gives each variable its home. The heaviest chooses first, among the registers that are free wherever it is live.
+// Gives each variable its home. The one that saves most for the time that it holds a register chooses first, among the
+// registers that are free wherever it is live.
 #include <stdlib.h>
 
 #include "compiler/ir/lanes.h"
@@ -91,9 +92,15 @@ static void choose_register(Plan *plan, Variable *variable, uint32_t untried) {
         if (try_register(plan, variable, &untried, __builtin_ctz(untried))) return;
 }
 
-static int heaviest_first(const void *first, const void *second) {
+static double density_of(const Variable *variable) {
+    uint64_t length = POSITIONS_PER_INSTRUCTION;
+    EACH (range, variable->ranges) length += range->last - range->first;
+    return (double)variable->weight / (double)length;
+}
+
+static int densest_first(const void *first, const void *second) {
     const Variable *left = *(Variable *const *)first, *right = *(Variable *const *)second;
-    if (left->weight != right->weight) return left->weight > right->weight ? -1 : 1;
+    if (left->density != right->density) return left->density > right->density ? -1 : 1;
     return left->id < right->id ? -1 : left->id > right->id;
 }
 
@@ -119,7 +126,8 @@ static void lay_out_frame(Plan *plan) {
 
 void plan_registers(Plan *plan) {
     const uint64_t *calls = find_calls(plan);
-    if (plan->variables.count) qsort(plan->variables.items, plan->variables.count, sizeof(Variable *), heaviest_first);
+    EACH (variable, plan->variables) (*variable)->density = density_of(*variable);
+    if (plan->variables.count) qsort(plan->variables.items, plan->variables.count, sizeof(Variable *), densest_first);
     EACH (variable, plan->variables) choose_register(plan, *variable, allowed_registers(*variable, calls));
     lay_out_frame(plan);
 }
