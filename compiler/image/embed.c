@@ -92,7 +92,7 @@ static void embed_satellites(Assembly *assembly, EmbeddedFiles *files, Arena *ar
 
 // For the lines of frames that the JIT compiles.
 static void embed_pdb(Assembly *assembly, EmbeddedFiles *files, Arena *arena) {
-    Bytes pdb = pdb_copy_without_sources(assembly->image, assembly->path, arena);
+    Bytes pdb = pdb_copy_for_lines(assembly->image, assembly->path, arena);
     if (pdb.size)
         VEC_PUSH(arena, *files,
                  (EmbeddedFile){arena_printf(arena, "%s" CILC_PDB_SUFFIX, assembly->name), pdb, CILC_FILE_PDB});

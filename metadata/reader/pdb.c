@@ -78,17 +78,26 @@ static Bytes open_beside(Metadata *pdb, const Image *image, const char *image_pa
     return copy.size && parse(pdb, copy) ? copy : (Bytes){0};
 }
 
-Bytes pdb_copy_without_sources(const Image *image, const char *image_path, Arena *arena) {
+static bool holds_or_locates_source(Bytes kind) {
     static const uint8_t embedded_source[GUID_SIZE] = {0x1B, 0x57, 0x8A, 0x0E, 0x26, 0x69, 0x6E, 0x46,
                                                        0xB4, 0xAD, 0x8A, 0xB0, 0x46, 0x11, 0xF5, 0xFE};
+    static const uint8_t source_link[GUID_SIZE] = {0x56, 0x05, 0x11, 0xCC, 0x91, 0xA0, 0x38, 0x4D,
+                                                   0x9F, 0xEC, 0x25, 0xAB, 0x9A, 0x35, 0x1A, 0x6A};
+    return kind.size && (!memcmp(kind.data, embedded_source, GUID_SIZE) || !memcmp(kind.data, source_link, GUID_SIZE));
+}
+
+static void blank(Bytes part) {
+    if (part.size) memset((void *)part.data, 0, part.size);
+}
+
+Bytes pdb_copy_for_lines(const Image *image, const char *image_path, Arena *arena) {
     Metadata pdb;
     Bytes copy = open_beside(&pdb, image, image_path, arena);
-    for (uint32_t row = 1; copy.size && row <= table_row_count(&pdb, TABLE_CUSTOM_DEBUG_INFORMATION); row++) {
-        Bytes kind = table_guid(&pdb, COLUMN_CUSTOM_DEBUG_INFORMATION_KIND, row);
-        Bytes value = table_blob(&pdb, COLUMN_CUSTOM_DEBUG_INFORMATION_VALUE, row);
-        if (value.size && kind.size && !memcmp(kind.data, embedded_source, GUID_SIZE))
-            memset((void *)value.data, 0, value.size);
-    }
+    if (!copy.size) return copy;
+    for (uint32_t row = 1; row <= table_row_count(&pdb, TABLE_CUSTOM_DEBUG_INFORMATION); row++)
+        if (holds_or_locates_source(table_guid(&pdb, COLUMN_CUSTOM_DEBUG_INFORMATION_KIND, row)))
+            blank(table_blob(&pdb, COLUMN_CUSTOM_DEBUG_INFORMATION_VALUE, row));
+    blank(pdb.strings);
     return copy;
 }
 

@@ -43,7 +43,10 @@ test_frames_of_a_plug_in_have_the_lines_of_its_pdb() {
     take plug_ins/traced.dll copy/traced.dll
     take plug_ins/traced.pdb copy/traced.pdb
     take plug_ins/traced.dll
+    take plug_ins/traced.pdb
     compile traced.dll
+    grep -q secondCopy traced.pdb
+    if grep -q secondCopy traced; then fail "the program holds the names of its locals"; fi
     expect_output 9 ./traced copy/traced.dll
     mv copy/traced.pdb moved.pdb
     expect_output 0 ./traced copy/traced.dll
