@@ -1,28 +1,20 @@
 #include "compiler/analysis/closed_types.h"
 
+#include "compiler/analysis/signs.h"
 #include "compiler/image/embed.h"
-#include "metadata/reader/image.h"
-
-static bool is_among(const char *name, const char *const *names, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(name, names[i]) == 0) return true;
-    return false;
-}
 
 static bool can_add_types(const Metadata *metadata) {
-    static const char *const makers[] = {"AssemblyBuilder", "AssemblyLoadContext", "DispatchProxy"};
-    static const char *const loaders[] = {"Assembly", "AppDomain", "Activator"};
-    for (uint32_t row = 1; row <= table_row_count(metadata, TABLE_TYPE_REF); row++)
-        if (is_among(table_string(metadata, COLUMN_TYPE_REF_NAME, row), makers, COUNT_OF(makers))) return true;
-    for (uint32_t row = 1; row <= table_row_count(metadata, TABLE_MEMBER_REF); row++) {
-        Token owner = table_token(metadata, COLUMN_MEMBER_REF_CLASS, row);
-        const char *name = table_string(metadata, COLUMN_MEMBER_REF_NAME, row);
-        if (token_table(owner) == TABLE_TYPE_REF &&
-            (strstr(name, "Load") || strstr(name, "InstanceFrom") || strstr(name, "ExecuteAssembly")) &&
-            is_among(table_string(metadata, COLUMN_TYPE_REF_NAME, token_row(owner)), loaders, COUNT_OF(loaders)))
-            return true;
-    }
-    return false;
+    static const Sign signs[] = {
+        {"System", "Activator", "InstanceFrom", .features = true},
+        {"System", "AppDomain", "ExecuteAssembly", .features = true},
+        {"System", "AppDomain", "InstanceFrom", .features = true},
+        {"System", "AppDomain", "Load", .features = true},
+        {"System.Reflection", "Assembly", "Load", .features = true},
+        {"System.Reflection", "DispatchProxy", NULL, .features = true},
+        {"System.Reflection.Emit", "AssemblyBuilder", NULL, .features = true},
+        {"System.Runtime.Loader", "AssemblyLoadContext", NULL, .features = true},
+    };
+    return features_of_signs(metadata, signs, COUNT_OF(signs));
 }
 
 static void note_supertypes(Map *open, Type *type, Arena *arena) {

@@ -1,7 +1,7 @@
 // A feature that the application shows a sign of gets no default, so it is as it is under dotnet.
 #include "compiler/analysis/switches.h"
 
-#include "metadata/reader/image.h"
+#include "compiler/analysis/signs.h"
 #include "metadata/support/text.h"
 #include "metadata/support/utf16.h"
 
@@ -34,67 +34,39 @@ static const struct {
     {"System.Text.Encoding.EnableUnsafeUTF7Encoding", UTF7},
 };
 
-// A reference to a type, or to a member of it. The namespace and the member are prefixes, and a type of NULL is any.
-typedef struct {
-    const char *name_space, *type, *member;
-    uint32_t features;
-} Sign;
-
 #define TRACING "System.Diagnostics.Tracing"
 
 static const Sign observers[] = {
-    {TRACING, "EventListener", NULL, DIAGNOSTICS}, // Meters and activities have event sources too.
-    {TRACING, "EventSource", "GenerateManifest", EVENT_SOURCES},
-    {TRACING, "EventSource", "GetSources", EVENT_SOURCES},
-    {TRACING, "EventSource", "GetTrait", EVENT_SOURCES},
-    {TRACING, "EventSource", "get_ConstructionException", EVENT_SOURCES},
-    {TRACING, "EventSource", "get_CurrentThreadActivityId", EVENT_SOURCES},
-    {TRACING, "EventSource", "get_Guid", EVENT_SOURCES},
-    {TRACING, "EventSource", "get_Name", EVENT_SOURCES},
-    {TRACING, "EventSource", "get_Settings", EVENT_SOURCES},
-    {"System.Diagnostics.Metrics", "MeterListener", NULL, METERS},
-    {"Microsoft.Extensions.Diagnostics.Metrics", NULL, NULL, METERS},
-    {"System.Diagnostics", "Activity", NULL, ACTIVITIES},
-    {"System.Diagnostics", "ActivityListener", NULL, ACTIVITIES},
-    {"System.Diagnostics", "DiagnosticListener", NULL, ACTIVITIES},
-    {"Microsoft.AspNetCore", NULL, NULL, ACTIVITIES}, // Each request has an activity, which HttpClient passes on.
-    {"System.Resources", "IResourceReader", NULL, CUSTOM_RESOURCES},
-    {"System.Resources", "ResourceManager", "CreateFileBased", CUSTOM_RESOURCES},
-    {"System.Resources", "ResourceReader", NULL, CUSTOM_RESOURCES},
-    {"System.Resources", "ResourceSet", NULL, CUSTOM_RESOURCES},
+    {TRACING, "EventListener", NULL, .features = DIAGNOSTICS}, // Meters and activities have event sources too.
+    {TRACING, "EventSource", "GenerateManifest", .features = EVENT_SOURCES},
+    {TRACING, "EventSource", "GetSources", .features = EVENT_SOURCES},
+    {TRACING, "EventSource", "GetTrait", .features = EVENT_SOURCES},
+    {TRACING, "EventSource", "get_ConstructionException", .features = EVENT_SOURCES},
+    {TRACING, "EventSource", "get_CurrentThreadActivityId", .features = EVENT_SOURCES},
+    {TRACING, "EventSource", "get_Guid", .features = EVENT_SOURCES},
+    {TRACING, "EventSource", "get_Name", .features = EVENT_SOURCES},
+    {TRACING, "EventSource", "get_Settings", .features = EVENT_SOURCES},
+    {"System.Diagnostics.Metrics", "MeterListener", NULL, .features = METERS},
+    {"Microsoft.Extensions.Diagnostics.Metrics", NULL, NULL, .features = METERS},
+    {"System.Diagnostics", "Activity", NULL, .features = ACTIVITIES},
+    {"System.Diagnostics", "ActivityListener", NULL, .features = ACTIVITIES},
+    {"System.Diagnostics", "DiagnosticListener", NULL, .features = ACTIVITIES},
+    {"Microsoft.AspNetCore", NULL, NULL,
+     .features = ACTIVITIES}, // Each request has an activity, which HttpClient passes on.
+    {"System.Resources", "IResourceReader", NULL, .features = CUSTOM_RESOURCES},
+    {"System.Resources", "ResourceManager", "CreateFileBased", .features = CUSTOM_RESOURCES},
+    {"System.Resources", "ResourceReader", NULL, .features = CUSTOM_RESOURCES},
+    {"System.Resources", "ResourceSet", NULL, .features = CUSTOM_RESOURCES},
 };
 
 // A plug-in may be any observer.
 static const Sign hosts[] = {
-    {"System.Reflection", "Assembly", "LoadFile", DIAGNOSTICS | CUSTOM_RESOURCES},
-    {"System.Reflection", "Assembly", "LoadFrom", DIAGNOSTICS | CUSTOM_RESOURCES},
-    {"System.Runtime.Loader", "AssemblyLoadContext", "LoadFrom", DIAGNOSTICS | CUSTOM_RESOURCES},
+    {"System", "AppDomain", "Load", DIAGNOSTICS | CUSTOM_RESOURCES, .takes_bytes = true},
+    {"System.Reflection", "Assembly", "Load", DIAGNOSTICS | CUSTOM_RESOURCES, .takes_bytes = true},
+    {"System.Reflection", "Assembly", "LoadFile", .features = DIAGNOSTICS | CUSTOM_RESOURCES},
+    {"System.Reflection", "Assembly", "LoadFrom", .features = DIAGNOSTICS | CUSTOM_RESOURCES},
+    {"System.Runtime.Loader", "AssemblyLoadContext", "LoadFrom", .features = DIAGNOSTICS | CUSTOM_RESOURCES},
 };
-
-static bool sign_matches(const Sign *sign, const Metadata *metadata, uint32_t type_row, const char *member) {
-    return (!sign->member || text_starts_with(member, sign->member)) &&
-           (!sign->type || strcmp(table_string(metadata, COLUMN_TYPE_REF_NAME, type_row), sign->type) == 0) &&
-           text_starts_with(table_string(metadata, COLUMN_TYPE_REF_NAMESPACE, type_row), sign->name_space);
-}
-
-static bool has_sign(const Metadata *metadata, const Sign *sign) {
-    for (uint32_t row = 1; !sign->member && row <= table_row_count(metadata, TABLE_TYPE_REF); row++)
-        if (sign_matches(sign, metadata, row, NULL)) return true;
-    for (uint32_t row = 1; sign->member && row <= table_row_count(metadata, TABLE_MEMBER_REF); row++) {
-        Token owner = table_token(metadata, COLUMN_MEMBER_REF_CLASS, row);
-        if (token_table(owner) == TABLE_TYPE_REF &&
-            sign_matches(sign, metadata, token_row(owner), table_string(metadata, COLUMN_MEMBER_REF_NAME, row)))
-            return true;
-    }
-    return false;
-}
-
-static uint32_t features_of_signs(const Metadata *metadata, const Sign *signs, size_t count) {
-    uint32_t features = 0;
-    for (const Sign *sign = signs; sign < signs + count; sign++)
-        if (has_sign(metadata, sign)) features |= sign->features;
-    return features;
-}
 
 // For AppContext.SetSwitch, which comes too late for a switch that was folded.
 static uint32_t features_in_strings(const Metadata *metadata, Arena *arena) {

@@ -27,8 +27,8 @@ bool pdb_open(Metadata *pdb, const Image *image, const char *image_path, Arena *
 // False unless the file is the image's own PDB.
 bool pdb_open_bytes(Metadata *pdb, const Image *image, Bytes file);
 
-// A copy of the file that pdb_open would take from that folder, with its sources, links to them and locals' names blank. No bytes if
-// there is none.
+// A copy of the file that pdb_open would take from that folder, with its sources, links to them and locals' names
+// blank. No bytes if there is none.
 Bytes pdb_copy_for_lines(const Image *image, const char *image_path, Arena *arena);
 
 // Without the hidden ones, so that their code counts as the statement before. Empty when they are malformed.
