@@ -131,6 +131,8 @@ static bool has_constraint(Type *variable, GenericContext context, Type *constra
 
 // II.9.9
 bool method_keeps_constraints(Method *override, Method *declaration, Type *declarer) {
+    // Signatures can agree while a method's rows of generic parameters do not.
+    if (override->arguments.count != declaration->definition->arguments.count) return false;
     GenericContext context = {declarer->arguments, override->arguments};
     for (uint32_t i = 0; i < override->arguments.count; i++) {
         Type *own = override->arguments.items[i], *declared = declaration->definition->arguments.items[i];
