@@ -7,6 +7,7 @@
 #include "metadata/support/text.h"
 #include "metadata/types/attributes.h"
 #include "metadata/types/layout.h"
+#include "runtime/abi/calls.h"
 
 typedef struct {
     Conversion conversion; // Of the value, or of what a byref points to.
@@ -330,15 +331,14 @@ static IrValue **send_arguments(NativeStub *stub) {
 
 // Such a stub can be inlined. That is not worth its size for the framework's calls, which mostly reach the kernel.
 static bool call_can_change_mode(const NativeStub *stub) {
-    enum { INTEGER_REGISTERS = 6, FLOAT_REGISTERS = 8 };
     const Import *import = stub->import;
     const IrSignature *signature = stub->abi.signature;
     uint32_t floats = 0;
     for (uint32_t i = 0; i < signature->parameter_count; i++) floats += ir_is_float(signature->parameters[i]);
     return !import->importer->options.is_at_run_time && import->context &&
            !import->context->owner->assembly->is_framework && !(stub->request.flags & PINVOKE_SET_LAST_ERROR) &&
-           signature->result_count <= 1 && floats <= FLOAT_REGISTERS &&
-           signature->parameter_count - floats <= INTEGER_REGISTERS;
+           signature->result_count <= 1 && floats <= CILC_FLOAT_REGISTERS &&
+           signature->parameter_count - floats <= CILC_INTEGER_REGISTERS;
 }
 
 // Gives the result if it came in registers.
