@@ -107,7 +107,7 @@ static void sweep(bool major) {
 
 static void collect_stopped_world(CollectionKind kind, CollectionRecord *record) {
     bool major = kind != COLLECT_MINOR;
-    cilc_find_conservative_roots(&roots);
+    cilc_find_conservative_roots(&roots, major);
     cilc_reclaim_buffers();
     cilc_trace_begin(!major, cilc_copying_allowance());
     if (major) {

@@ -9,14 +9,20 @@
 #include "runtime/gc/heap.h"
 #include "runtime/threads/mutator.h"
 
+enum { READ_AHEAD = 1024 };
+
 // Allocation records no object starts, so a young block that a root hits gets a bitmap of them, made by walking it.
 // Block.start_map counts these from 1.
 static WordStack start_maps;
 static WordStack mapped_blocks;
 
+static bool wants_old_objects;
+
 static void note_starts(uint64_t *starts, Range range) {
     for (uint8_t *next = range.start; next < range.end && ((CilcObject *)next)->table != 0;) {
         size_t word = (uintptr_t)next % BLOCK_SIZE / WORD_SIZE;
+        __builtin_prefetch(next +
+                           READ_AHEAD); // Each step waits for a header, which another processor may have written.
         starts[word / 64] |= (uint64_t)1 << (word % 64);
         next += object_size((CilcObject *)next);
     }
@@ -50,6 +56,8 @@ static CilcObject *nearest_object(const uint8_t *address) {
     Block *block = block_of(address);
     if (block->kind == BLOCK_FREE) return NULL;
     if (block->kind != BLOCK_SMALL) return large_object_of(block);
+    if (!block->young && !wants_old_objects)
+        return NULL; // Most statics lead here, and reading each would miss the cache.
     ptrdiff_t word = previous_bit(object_starts(block), (uintptr_t)address % BLOCK_SIZE / WORD_SIZE);
     return word < 0 ? NULL : (CilcObject *)(block_start(block) + word * WORD_SIZE);
 }
@@ -82,7 +90,8 @@ static void scan_thread(WordStack *objects, const Mutator *mutator) {
     scan(objects, mutator->block->statics, mutator->block->statics + cilc_program.thread_statics_size);
 }
 
-void cilc_find_conservative_roots(WordStack *objects) {
+void cilc_find_conservative_roots(WordStack *objects, bool major) {
+    wants_old_objects = major;
     const Mutator *mutator;
     LIST_FOREACH(mutator, &cilc_mutators, link) scan_thread(objects, mutator);
     scan(objects, cilc_program.static_roots, cilc_program.static_roots_end);
