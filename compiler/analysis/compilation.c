@@ -13,6 +13,7 @@
 #include "compiler/ir/print.h"
 #include "compiler/ir/verify.h"
 #include "compiler/profile/instrument.h"
+#include "metadata/types/survey.h"
 
 struct Compilation {
     Arena arena;
@@ -189,6 +190,7 @@ void compilation_destroy(Compilation *compilation) {
 }
 
 bool overlay_check(TypeSystem *types, Assembly *overlay, Failure *failure) {
+    assembly_bind_types(overlay);
     for (int has_metadata = 0; has_metadata < 2; has_metadata++) {
         ImporterOptions options = {.types = types, .overlay = overlay, .has_metadata = has_metadata};
         Importer *importer = importer_create(&options, failure);

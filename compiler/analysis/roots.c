@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/predictions.h"
 #include "compiler/data/writer.h"
+#include "compiler/image/embed.h"
 #include "compiler/import/hardware_intrinsics.h"
 #include "metadata/support/text.h"
 #include "metadata/support/utf16.h"
@@ -179,7 +180,9 @@ Roots *roots_create(const RootsClient *client) {
 static void root_hardware_intrinsics(Roots *roots) {
     Arena *arena = roots->client.arena;
     Map called = {0};
-    AssemblyList assemblies = type_system_assemblies(roots->client.program->types);
+    TypeSystem *types = roots->client.program->types;
+    embed_open_references(types, (NameList){0});
+    AssemblyList assemblies = type_system_assemblies(types);
     EACH (assembly, assemblies) assembly_find_callees(*assembly, X86_NAME_SPACE, arena, &called);
     MethodList intrinsics = import_hardware_intrinsics(roots->client.importer, arena);
     EACH (method, intrinsics)

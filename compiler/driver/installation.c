@@ -4,6 +4,7 @@
 
 #include "compiler/driver/diagnostic.h"
 #include "compiler/driver/path.h"
+#include "compiler/import/overlay.h"
 
 static bool require(const char *path) {
     return access(path, R_OK) == 0 ||
@@ -18,7 +19,7 @@ bool installation_find(Installation *installation, Arena *arena) {
     *installation = (Installation){
         .prefix = prefix,
         .framework = arena_printf(arena, "%s/framework", folder),
-        .overlay = arena_printf(arena, "%s/cilc.corlib-stubs.dll", folder),
+        .overlay = arena_printf(arena, "%s/" OVERLAY_NAME ".dll", folder),
         .archives = arena_printf(arena, "%s/archives.ld", folder),
         .archive_script = arena_printf(arena, "%s/bound_code.ld", folder),
         .libraries = arena_printf(arena, "%s/libcilc.a", folder),

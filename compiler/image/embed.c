@@ -2,6 +2,7 @@
 
 #include <glob.h>
 
+#include "compiler/import/overlay.h"
 #include "metadata/reader/compact.h"
 #include "metadata/reader/pdb.h"
 #include "metadata/support/map.h"
@@ -24,8 +25,13 @@ static void open_named(Assembly *assembly) {
 static void open_references(Assembly *assembly) {
     enum { MAX_FOLLOWED_FROM_FACADE = 4 };
     if (only_forwards(assembly->image) && image_reference_count(assembly->image) > MAX_FOLLOWED_FROM_FACADE) return;
-    assembly_bind_types(assembly);
     open_named(assembly);
+    // The overlay needs an assembly that it patches only where that is used. But most plug-ins print.
+    if (assembly->is_framework && strcmp(assembly->name, OVERLAY_NAME) == 0) {
+        assembly_load(assembly->system, "System.Console", &(Failure){0});
+        return;
+    }
+    assembly_bind_types(assembly);
     for (uint32_t i = 0; i < image_reference_count(assembly->image); i++)
         assembly_load(assembly->system, image_reference(assembly->image, i).name, &(Failure){0});
 }

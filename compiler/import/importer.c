@@ -101,7 +101,9 @@ static bool within_budget(Importer *importer, Method *method) {
 
 // The size of the IL that a method really runs, and its last byte. False when it has none.
 static bool peek_body(Importer *importer, Method *method, uint32_t *size, uint8_t *last) {
+    pthread_mutex_lock(&importer->lock);
     Method *source = overlay_body_of(&importer->overlay, method);
+    pthread_mutex_unlock(&importer->lock);
     Arena scratch = {0};
     IlBody body;
     Failure ignored = {.kind = FAILURE_BAD_IMAGE};

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "metadata/support/vec.h"
 #include "metadata/types/attributes.h"
 #include "metadata/types/names.h"
+#include "metadata/types/type_system.h"
 
 // NULL when the attribute is absent.
 static const char *attribute_text(Assembly *assembly, Token parent, const char *name, Arena *arena) {
@@ -53,29 +53,57 @@ static bool match_patch(Overlay *overlay, Method *patch, Type *target, Arena *ar
     return matched;
 }
 
-bool overlay_load(Overlay *overlay, Assembly *assembly, bool has_metadata, Arena *arena, Failure *failure) {
-    const char *other_tier = has_metadata ? "Cilc.NamesTierAttribute" : "Cilc.MetadataTierAttribute";
-    *overlay = (Overlay){.assembly = assembly};
+static const char *other_tier(const Overlay *overlay) {
+    return overlay->has_metadata ? "Cilc.NamesTierAttribute" : "Cilc.MetadataTierAttribute";
+}
+
+// An attribute may leave out the assembly of a type of CoreLib's (ECMA-335 II.23.3).
+static bool is_defined_in(const char *type_name, Assembly *assembly) {
+    const char *comma = strchr(type_name, ',');
+    if (!comma) return assembly == type_system_core_library(assembly->system);
+    const char *name = comma + 1 + strspn(comma + 1, " ");
+    size_t length = strcspn(name, ",");
+    return strncmp(name, assembly->name, length) == 0 && !assembly->name[length];
+}
+
+static bool patch_assembly(Overlay *overlay, Assembly *assembly, Failure *failure) {
+    Arena *arena = overlay->arena;
+    if (!assembly->is_framework || !map_add(arena, &overlay->patched_assemblies, MAP_KEY(assembly, 0))) return true;
     const char *unmatched = "";
-    for (uint32_t i = 0; i < assembly_type_count(assembly); i++) {
-        Type *patches = assembly_type_at(assembly, i);
-        const char *target_name = attribute_text(assembly, patches->token, "Cilc.PatchAttribute", arena);
-        if (!target_name || type_has_attribute(patches, other_tier)) continue;
-        Type *target = type_parse_name(assembly, target_name, failure);
+    EACH (class, overlay->classes) {
+        if (!is_defined_in(class->target_name, assembly)) continue;
+        Type *target = type_parse_name(overlay->assembly, class->target_name, failure);
         if (!target) return false;
-        bool same_arity = target->arguments.count == patches->arguments.count;
-        MethodList methods = type_methods(patches);
+        bool same_arity = target->arguments.count == class->type->arguments.count;
+        MethodList methods = type_methods(class->type);
         EACH (patch, methods) {
-            if (((*patch)->flags & METHOD_ACCESS_MASK) != METHOD_PUBLIC || method_has_attribute(*patch, other_tier))
+            if (((*patch)->flags & METHOD_ACCESS_MASK) != METHOD_PUBLIC ||
+                method_has_attribute(*patch, other_tier(overlay)))
                 continue;
             if (!same_arity || !match_patch(overlay, *patch, target, arena))
-                unmatched = arena_printf(arena, "%s %s.%s", unmatched, patches->name, (*patch)->name);
+                unmatched = arena_printf(arena, "%s %s.%s", unmatched, class->type->name, (*patch)->name);
         }
     }
     return !*unmatched || fail(failure, FAILURE_MISSING_METHOD, "patches without a target of their own:%s", unmatched);
 }
 
-Method *overlay_body_of(const Overlay *overlay, Method *method) {
+bool overlay_load(Overlay *overlay, Assembly *assembly, bool has_metadata, Arena *arena, Failure *failure) {
+    *overlay = (Overlay){.assembly = assembly, .arena = arena, .has_metadata = has_metadata};
+    for (uint32_t i = 0; i < assembly_type_count(assembly); i++) {
+        Type *type = assembly_type_at(assembly, i);
+        const char *target_name = attribute_text(assembly, type->token, "Cilc.PatchAttribute", arena);
+        if (target_name && !type_has_attribute(type, other_tier(overlay)))
+            VEC_PUSH(arena, overlay->classes, (PatchClass){type, target_name});
+    }
+    AssemblyList open = type_system_assemblies(assembly->system);
+    EACH (patched, open)
+        if (!patch_assembly(overlay, *patched, failure)) return false;
+    return true;
+}
+
+// The framework is pinned, and cilc's own build has matched every patch to it.
+Method *overlay_body_of(Overlay *overlay, Method *method) {
+    if (method->owner->assembly) patch_assembly(overlay, method->owner->assembly, &(Failure){0});
     Method *patch = map_get(&overlay->patches, MAP_KEY(method->definition, 0));
     return patch ? instantiate_like(patch, method) : method;
 }

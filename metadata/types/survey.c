@@ -64,12 +64,21 @@ static bool is_in_name_space(Type *type, const char *name_space) {
     return type && strcmp(type->name_space, name_space) == 0;
 }
 
+// Binding it would open its assembly. The scopes of a damaged image may form a cycle.
+static bool refers_into_name_space(Assembly *assembly, Token type, const char *name_space) {
+    const Metadata *metadata = metadata_of(assembly);
+    const char *its_space = "", *its_name;
+    for (uint32_t left = MAX_NESTING; left && token_table(type) == TABLE_TYPE_REF; left--) {
+        token_type_name(assembly, type, &its_space, &its_name);
+        type = table_token(metadata, COLUMN_TYPE_REF_SCOPE, token_row(type));
+    }
+    return strcmp(its_space, name_space) == 0;
+}
+
 static void find_referenced_callees(Assembly *assembly, const char *name_space, Arena *arena, Map *callees) {
     const Metadata *metadata = metadata_of(assembly);
     for (uint32_t row = 1; row <= table_row_count(metadata, TABLE_MEMBER_REF); row++) {
-        Token parent = table_token(metadata, COLUMN_MEMBER_REF_CLASS, row);
-        if (token_table(parent) != TABLE_TYPE_REF ||
-            !is_in_name_space(assembly_named_type(assembly, parent), name_space))
+        if (!refers_into_name_space(assembly, table_token(metadata, COLUMN_MEMBER_REF_CLASS, row), name_space))
             continue;
         const Problem *problem = NULL;
         Method *method = method_from_token(assembly, make_token(TABLE_MEMBER_REF, row), (GenericContext){0}, &problem);
