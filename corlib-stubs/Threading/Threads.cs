@@ -149,4 +149,22 @@ public static unsafe class Threads
 
     [DllImport(Intrinsics.Runtime)]
     public static extern WaitResult cilc_wait(nint* waitables, int count, int milliseconds, WaitFlags flags);
+
+    [DllImport(Intrinsics.Runtime)]
+    public static extern void cilc_lend_socket_watch();
+
+    [DllImport(Intrinsics.Runtime)]
+    public static extern void cilc_begin_idling();
+
+    [DllImport(Intrinsics.Runtime)]
+    public static extern void cilc_end_idling();
+
+    [DllImport(Intrinsics.Runtime)]
+    public static extern bool cilc_borrow_socket_watch();
+
+    [DllImport(Intrinsics.Runtime)]
+    public static extern void cilc_return_socket_watch();
+
+    [DllImport(Intrinsics.Runtime)]
+    public static extern int cilc_poll_sockets(nint port, void* events, int capacity);
 }

@@ -2,6 +2,7 @@
 #include "runtime/threads/park.h"
 
 #include "runtime/threads/mutator.h"
+#include "runtime/threads/socket_watch.h"
 
 static uint32_t wake_reasons(void) {
     return __atomic_load_n(&cilc_thread.thread->wake, __ATOMIC_ACQUIRE);
@@ -23,6 +24,7 @@ static WaitResult sleep_until(Instant deadline, bool interruptible) {
 WaitResult cilc_park(Instant deadline, bool interruptible) {
     CilcThread *self = cilc_thread.thread;
     __atomic_fetch_or(&self->state, THREAD_WAITING, __ATOMIC_RELEASE);
+    cilc_recall_socket_watch();
     WaitResult result = sleep_until(deadline, interruptible);
     __atomic_fetch_and(&self->state, ~(uint32_t)THREAD_WAITING, __ATOMIC_RELEASE);
     return result;
