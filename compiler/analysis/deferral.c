@@ -7,12 +7,6 @@
 // Instantiations of one generic virtual method. The analysis goes breadth first, so those nearest to Main are kept.
 enum { MOST_OVER_OWN_TYPES = 512, MOST_OVER_OTHER_TYPES = 48 };
 
-Deferral deferral_begin(Arena *arena, const Roots *roots, MethodList observed) {
-    Deferral deferral = {.arena = arena, .roots = roots};
-    EACH (method, observed) map_add(arena, &deferral.observed, MAP_KEY(*method, 0));
-    return deferral;
-}
-
 static bool mentions_own_type(Deferral *deferral, TypeList types) {
     EACH (type, types) {
         if (map_get(&deferral->foreign_types, MAP_KEY(*type, 0))) continue;
@@ -52,7 +46,7 @@ static bool serves_json_document(const Method *called) {
 }
 
 bool deferral_takes(Deferral *deferral, Method *called, Method *target) {
-    if (map_get(&deferral->observed, MAP_KEY(target, 0))) return false;
+    if (import_was_observed(deferral->importer, target)) return false;
     if (called->arguments.count) return is_over_budget(deferral, target);
     bool is_made_for_struct = target->arguments.count && !type_is_interface(called->owner);
     if (is_made_for_struct) return !may_be_compared_in_a_box(deferral, target->arguments.items[0]);

@@ -6,15 +6,15 @@
 #include "compiler/analysis/roots.h"
 #include "metadata/support/map.h"
 
+// Zero it, and set the first three members.
 typedef struct {
     Arena *arena;
+    const Importer *importer;
     const Roots *roots;
-    Map observed;      // The set of methods that a profile saw run.
+
     Map counts;        // Of instantiations that were kept, by definition.
     Map foreign_types; // A set: those known to mention none of the program's own.
 } Deferral;
-
-Deferral deferral_begin(Arena *arena, const Roots *roots, MethodList observed);
 
 // `target` is what `called` runs on some class. Nothing has reached it yet.
 bool deferral_takes(Deferral *deferral, Method *called, Method *target);

@@ -86,10 +86,13 @@ uint32_t method_instantiation_depth(Method *method) {
     return depth;
 }
 
+bool import_was_observed(const Importer *importer, Method *method) {
+    return map_get(&importer->observed, MAP_KEY(method, 0));
+}
+
 static bool within_budget(Importer *importer, Method *method) {
     uint32_t depth = method_instantiation_depth(method);
-    if (depth < DEEP_INSTANTIATION || importer->options.is_at_run_time ||
-        map_get(&importer->observed, MAP_KEY(method, 0)))
+    if (depth < DEEP_INSTANTIATION || importer->options.is_at_run_time || import_was_observed(importer, method))
         return true;
     uint32_t *count = map_get(&importer->deep_instances, MAP_KEY(method->definition, 0));
     if (!count) {

@@ -96,3 +96,6 @@ Method *import_static_constructor(Importer *importer, Type *type);
 // Types that nest deeper are not instantiated, which ends generic recursion.
 enum { MAX_INSTANTIATION_DEPTH = 16 };
 uint32_t method_instantiation_depth(Method *method);
+
+// Whether it is among the options' `observed`.
+bool import_was_observed(const Importer *importer, Method *method);
