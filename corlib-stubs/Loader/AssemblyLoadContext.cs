@@ -72,6 +72,7 @@ public static unsafe class RuntimeAssemblyLoadingPatch
         if (context is null && requester is null && PlugIn.AnyIsLoaded) requester = Assembly.GetExecutingAssembly(ref mark);
 
         LoadContext? chosen = context is not null ? LoadContext.Of(context) : requester is null ? null : PlugIn.Of(requester)?.Context;
-        return (chosen ?? LoadContext.Default).Load(name, requester) ?? (throwOnFileNotFound ? throw LoadContext.NotFound(name) : null);
+        return (chosen ?? LoadContext.Default).Load(name, requester) ??
+               (throwOnFileNotFound || LoadContext.IsLeftOut(name) ? throw LoadContext.NotFound(name) : null);
     }
 }

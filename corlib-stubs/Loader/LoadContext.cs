@@ -13,7 +13,8 @@ public sealed unsafe class LoadContext(nint ownerHandle)
 {
     private readonly Dictionary<string, RuntimeAssembly> _byName = new(StringComparer.OrdinalIgnoreCase);
 
-    private readonly List<PlugIn.Reference> _missing = [];
+    // References that were not found, or only in another context.
+    private readonly List<PlugIn.Reference> _unsettled = [];
 
     [DllImport(Intrinsics.Runtime)]
     private static extern AssemblyIdentity* cilc_reflect_find_embedded(byte* name, byte* culture);
@@ -53,28 +54,36 @@ public sealed unsafe class LoadContext(nint ownerHandle)
         }
     }
 
+    // The context's own assembly takes the name from one that it has borrowed.
+    public void Own(string name, string culture, RuntimeAssembly assembly)
+    {
+        lock (_byName) _byName[name + "/" + culture] = assembly;
+    }
+
+    public bool Owns(RuntimeAssembly assembly) => (PlugIn.Of(assembly)?.Context ?? Default) == this;
+
     // The first to take a name keeps it.
-    public RuntimeAssembly Add(string name, string culture, RuntimeAssembly assembly)
+    private RuntimeAssembly Borrow(string name, string culture, RuntimeAssembly assembly)
     {
         lock (_byName) return _byName.TryAdd(name + "/" + culture, assembly) ? assembly : _byName[name + "/" + culture];
     }
 
-    public void NoteMissing(PlugIn.Reference reference)
+    public void NoteUnsettled(PlugIn.Reference reference)
     {
-        lock (_missing) _missing.Add(reference);
+        lock (_unsettled) _unsettled.Add(reference);
     }
 
     // .NET binds a reference when it is used, so a program may load a plug-in's dependencies after it has looked at its types.
-    public void SupplyMissing(RuntimeAssembly loaded)
+    public void SupplyUnsettled(RuntimeAssembly loaded)
     {
         string prefix = loaded.GetSimpleName() + ",";
         Predicate<PlugIn.Reference> isSupplied = reference => reference.FullName.StartsWith(prefix, StringComparison.OrdinalIgnoreCase) &&
             Accept(loaded, new AssemblyName(reference.FullName)) is not null;
         List<PlugIn.Reference> supplied;
-        lock (_missing)
+        lock (_unsettled)
         {
-            supplied = _missing.FindAll(isSupplied);
-            _missing.RemoveAll(isSupplied);
+            supplied = _unsettled.FindAll(isSupplied);
+            _unsettled.RemoveAll(isSupplied);
         }
         foreach (PlugIn.Reference reference in supplied) PlugIn.Bind(reference, loaded);
     }
@@ -104,15 +113,18 @@ public sealed unsafe class LoadContext(nint ownerHandle)
         if (this != Default) found ??= AssemblyLoadContext.Default.ResolveUsingEvent(name);
         if (culture != "") found ??= FindSatellite(name, owner);
         found ??= owner?.ResolveUsingEvent(name) ?? AssemblyLoadContext.OnAssemblyResolve(requester, name.FullName);
-        return found is null || Find(simpleName, culture) is not null ? found : Add(simpleName, culture, found);
+        return found is null || Find(simpleName, culture) is not null ? found : Borrow(simpleName, culture, found);
+    }
+
+    // .NET has it, so to answer that it does not exist would be to differ silently.
+    public static bool IsLeftOut(AssemblyName name)
+    {
+        fixed (byte* text = CText.Encode(name.Name ?? "")) return cilc_is_left_out(text);
     }
 
     public static FileNotFoundException NotFound(AssemblyName name)
     {
-        fixed (byte* text = CText.Encode(name.Name ?? ""))
-        {
-            if (!cilc_is_left_out(text)) return new FileNotFoundException(null, DisplayName(name));
-        }
+        if (!IsLeftOut(name)) return new FileNotFoundException(null, DisplayName(name));
         return new FileNotFoundException(
             "Could not load file or assembly '" + name.FullName + "'. The system cannot find the file specified. " +
             "Compile the program with --embed-assembly " + name.Name + ".\n", name.FullName);

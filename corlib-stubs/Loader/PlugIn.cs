@@ -101,7 +101,7 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
             string name = CText.Decode(image.Name)!, culture = CText.Decode(image.Culture)!;
             lock (context)
             {
-                if (context.Find(name, culture) is { } known && (Of(known)?.Context ?? LoadContext.Default) == context)
+                if (context.Find(name, culture) is { } known && context.Owns(known))
                 {
                     bool serves = Of(known) is not { } holder || image.ModuleVersion.Span.SequenceEqual(holder._moduleVersion.Span);
                     cilc_discard_plug_in(&image);
@@ -110,11 +110,11 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
                 AssemblyIdentity* identity = cilc_open_plug_in(&image, pathText, new(pdb, symbols.Length));
                 lock (typeof(PlugIn)) s_all[identity] = new PlugIn(context, path) { _moduleVersion = image.ModuleVersion };
                 assembly = Assemblies.AssemblyFor(identity);
-                context.Add(name, culture, assembly);
+                context.Own(name, culture, assembly);
                 context.KeptOwner = context.Owner;
             }
         }
-        context.SupplyMissing(assembly);
+        context.SupplyUnsettled(assembly);
         AssemblyLoadContext.OnAssemblyLoad(assembly);
         return assembly;
     }
@@ -128,8 +128,9 @@ public sealed unsafe class PlugIn(LoadContext context, string? path)
         for (int i = 0; CText.Decode(cilc_reference_name(identity, i)) is { } name; i++)
         {
             var reference = new Reference(Assemblies.AssemblyFor(identity), i, name);
-            if (plugIn.TryLoad(name, reference.User) is { } target) Bind(reference, target);
-            else plugIn.Context.NoteMissing(reference);
+            RuntimeAssembly? target = plugIn.TryLoad(name, reference.User);
+            if (target is not null) Bind(reference, target);
+            if (target is null || !plugIn.Context.Owns(target)) plugIn.Context.NoteUnsettled(reference);
         }
         t_binding.Remove(plugIn);
         plugIn._isBound = true;

@@ -205,8 +205,11 @@ Assembly *assembly_bind_reference(Assembly *assembly, uint32_t row, const Proble
         *problem = problem_bad_image(assembly, "an invalid assembly reference");
         return NULL;
     }
-    if (assembly->state->set_references && assembly->state->set_references[row - 1])
-        return assembly->state->set_references[row - 1];
+    SetReference *set = assembly->state->set_references ? &assembly->state->set_references[row - 1] : NULL;
+    if (set && set->target) {
+        set->is_used = true;
+        return set->target;
+    }
     AssemblyIdentity identity = image_reference(assembly->image, row - 1);
     Binding binding = bind_name(system, identity.name);
     if (!binding.assembly)
@@ -226,8 +229,8 @@ void assembly_set_reference(Assembly *assembly, uint32_t index, Assembly *target
     struct AssemblyState *state = assembly->state;
     if (!state->set_references)
         state->set_references =
-            ARENA_ARRAY(&assembly->system->arena, Assembly *, image_reference_count(assembly->image));
-    if (!state->set_references[index]) state->set_references[index] = target;
+            ARENA_ARRAY(&assembly->system->arena, SetReference, image_reference_count(assembly->image));
+    if (!state->set_references[index].is_used) state->set_references[index].target = target;
 }
 
 // A module's file lies beside the manifest's, and its name holds no folder (ECMA-335 II.22.19).

@@ -40,10 +40,15 @@ struct TypeSystem {
 };
 
 // The entities are indexed by row, and made on first use.
+typedef struct {
+    Assembly *target;
+    bool is_used;
+} SetReference;
+
 struct AssemblyState {
     Image image;
     Type **definitions, **references;
-    Assembly **set_references; // By AssemblyRef. NULL until one is set.
+    SetReference *set_references; // By AssemblyRef. NULL until one is set.
     Method **methods;
     Field **fields;
     Map member_references; // By row and owner. Those that Reflection.Emit has bound have no owner.

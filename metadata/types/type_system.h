@@ -85,6 +85,7 @@ Assembly *assembly_open_bytes(TypeSystem *system, const char *label, Bytes conte
 Assembly *assembly_load(TypeSystem *system, const char *name, Failure *failure);
 
 // An AssemblyRef, from 0: its full name, and what it is to stand for in place of the assembly of its simple name.
+// That can be set again until it has been used.
 const char *assembly_reference_name(Assembly *assembly, uint32_t index);
 void assembly_set_reference(Assembly *assembly, uint32_t index, Assembly *target);
 

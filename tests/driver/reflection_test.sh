@@ -17,6 +17,9 @@ test_plug_ins_load_into_contexts() {
     rm -r app
     expect_output "$(<"$CILC_SOURCE/tests/driver/fixtures/plug_ins/host.out")" ./host
     [[ $(./host encode) == *"--embed-assembly System.Web.HttpUtility." ]] || fail "the option is not named"
+    [[ $(./host type "System.Web.HttpUtility, System.Web.HttpUtility") == *"--embed-assembly System.Web.HttpUtility." ]] ||
+        fail "a type of the framework seems not to exist"
+    expect_output none ./host type "Absent, Absent"
     ! grep -q SocketAsyncContext host || fail "an assembly is embedded only because the overlay patches it"
     "$CC" -shared -fPIC -xc - -o first/libanswers.so <<<'int answer(const char *text) { return *text; }'
     expect_output 102 ./host native
