@@ -63,6 +63,8 @@ static inline void copy_downwards(uint8_t *to, const uint8_t *from, size_t size)
 
 static inline void move_batch(uint8_t *to, const uint8_t *from, size_t size, bool upwards) {
     cilc_forbid_stop();
+    cilc_keep_alive(to);
+    cilc_keep_alive(from);
     if (upwards) {
         copy_upwards(to, from, size);
     } else {
@@ -74,17 +76,24 @@ static inline void move_batch(uint8_t *to, const uint8_t *from, size_t size, boo
     cilc_allow_stop();
 }
 
-void cilc_move_references(void *destination, const void *source, size_t size) {
-    uint8_t *to = destination;
-    const uint8_t *from = source;
-    bool upwards = (uintptr_t)to - (uintptr_t)from >= size;
+__attribute__((noinline)) static void move_in_batches(uint8_t *to, const uint8_t *from, size_t size, bool upwards) {
     for (size_t done = 0; done < size; done += MOVE_BATCH) {
         size_t batch = size - done < MOVE_BATCH ? size - done : MOVE_BATCH;
         size_t offset = upwards ? done : size - done - batch;
         move_batch(to + offset, from + offset, batch, upwards);
     }
-    cilc_keep_alive(destination);
-    cilc_keep_alive(source);
+    cilc_keep_alive(to);
+    cilc_keep_alive(from);
+}
+
+// Most calls copy one struct, and take a path that saves no register.
+void cilc_move_references(void *destination, const void *source, size_t size) {
+    bool upwards = (uintptr_t)destination - (uintptr_t)source >= size;
+    if (upwards && size <= MOVE_BATCH) {
+        move_batch(destination, source, size, true);
+    } else {
+        move_in_batches(destination, source, size, upwards);
+    }
 }
 
 void cilc_clear_references(void *destination, size_t size) {
