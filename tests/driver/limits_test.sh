@@ -6,7 +6,8 @@ repeat() {
     seq "$1" | awk -v line="$2" '{ text = line; gsub(/@/, $1, text); gsub(/~/, $1 - 1, text); print text }'
 }
 
-# expect_thrown PATTERN BODY [TYPES]: calls a method with that body and an int32 argument.
+# expect_thrown PATTERN BODY [TYPES [DAMAGE]]: calls a method with that body and an int32 argument. DAMAGE is a sed
+# script for the assembly's bytes.
 expect_thrown() {
     cat >app.il <<END
 .assembly extern mscorlib { }
@@ -23,6 +24,7 @@ ${3:-}
 }
 END
     ilasm /quiet /output:app.dll app.il
+    LC_ALL=C sed -i "${4:-}" app.dll
     CILC_VERIFY=1 compile app.dll -o app
     [[ $(./app) =~ $1 ]] || fail "expected /$1/: $(./app)"
 }
@@ -47,6 +49,15 @@ test_struct_that_contains_itself() {
         ".class sealed Loop extends [mscorlib]System.ValueType {
             .field valuetype Loop inner
             .method static void Take(valuetype Loop a) { ret } }"
+}
+
+# The override's signature is made to count two generic parameters, though it has the row of one.
+test_override_with_too_few_generic_parameters() {
+    expect_thrown TypeLoadException "ldtoken Derived call class [mscorlib]System.Type
+            [mscorlib]System.Type::GetTypeFromHandle(valuetype [mscorlib]System.RuntimeTypeHandle) throw" \
+        ".class abstract Base { .method public virtual instance void Take<T, U>() { ret } }
+        .class abstract Derived extends Base { .method public virtual instance void Take<T>() { ret } }" \
+        's/\x04\x30\x01\x00\x01/\x04\x30\x02\x00\x01/'
 }
 
 test_local_of_type_void() {
