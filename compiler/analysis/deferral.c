@@ -7,22 +7,19 @@
 // Instantiations of one generic virtual method. The analysis goes breadth first, so those nearest to Main are kept.
 enum { MOST_OVER_OWN_TYPES = 512, MOST_OVER_OTHER_TYPES = 48 };
 
-static bool mentions_own_type(Deferral *deferral, TypeList types) {
-    EACH (type, types) {
-        if (map_get(&deferral->foreign_types, MAP_KEY(*type, 0))) continue;
-        TypeList parts = (*type)->element ? (TypeList){&(*type)->element, 1} : (*type)->arguments;
-        if (roots_is_own(deferral->roots, *type) || mentions_own_type(deferral, parts)) return true;
-        map_add(deferral->arena, &deferral->foreign_types, MAP_KEY(*type, 0));
-    }
-    return false;
+static bool is_own_type(const void *roots, Type *type) {
+    return roots_is_own(roots, type);
 }
 
-static bool is_about_own_types(Deferral *deferral, Method *method) {
-    return mentions_own_type(deferral, (TypeList){&method->owner, 1}) || mentions_own_type(deferral, method->arguments);
+Deferral deferral_begin(Arena *arena, const Importer *importer, const Roots *roots) {
+    return (Deferral){.arena = arena,
+                      .importer = importer,
+                      .roots = roots,
+                      .own_types = {.arena = arena, .matches = is_own_type, .context = roots}};
 }
 
 static bool is_over_budget(Deferral *deferral, Method *target) {
-    bool is_own = is_about_own_types(deferral, target);
+    bool is_own = method_mentions(&deferral->own_types, target);
     uint32_t *count = map_get(&deferral->counts, MAP_KEY(target->definition, is_own));
     if (!count)
         map_put(deferral->arena, &deferral->counts, MAP_KEY(target->definition, is_own),
@@ -51,5 +48,6 @@ bool deferral_takes(Deferral *deferral, Method *called, Method *target) {
     bool is_made_for_struct = target->arguments.count && !type_is_interface(called->owner);
     if (is_made_for_struct) return !may_be_compared_in_a_box(deferral, target->arguments.items[0]);
     if (!target->owner->assembly->is_framework || !target->owner->arguments.count) return false;
-    return predates_generics(called->owner) || (serves_json_document(called) && !is_about_own_types(deferral, target));
+    return predates_generics(called->owner) ||
+           (serves_json_document(called) && !method_mentions(&deferral->own_types, target));
 }

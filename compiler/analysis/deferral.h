@@ -4,17 +4,17 @@
 // large program's code would be combinations that never run. A wrong guess costs speed only, and a profile undoes it.
 #pragma once
 #include "compiler/analysis/roots.h"
-#include "metadata/support/map.h"
+#include "metadata/types/mentions.h"
 
-// Zero it, and set the first three members.
 typedef struct {
     Arena *arena;
     const Importer *importer;
     const Roots *roots;
-
-    Map counts;        // Of instantiations that were kept, by definition.
-    Map foreign_types; // A set: those known to mention none of the program's own.
+    TypeSearch own_types;
+    Map counts; // Of instantiations that were kept, by definition.
 } Deferral;
+
+Deferral deferral_begin(Arena *arena, const Importer *importer, const Roots *roots);
 
 // `target` is what `called` runs on some class. Nothing has reached it yet.
 bool deferral_takes(Deferral *deferral, Method *called, Method *target);

@@ -459,7 +459,7 @@ static void open_world(World *world, const ImporterOptions *options, const RootO
     if (world->allows_jit) reach(world, import_helper(world->importer, HELPER_DEFERRED_CODE), "enters the JIT");
     world->roots = roots_create(&(RootsClient){&world->arena, world->importer, options, roots, world,
                                                reach_for_reflection, construct_for_reflection});
-    world->deferral = (Deferral){.arena = &world->arena, .importer = world->importer, .roots = world->roots};
+    world->deferral = deferral_begin(&world->arena, world->importer, world->roots);
 }
 
 // Breadth first, so that the budgets are spent on the shallowest instantiations.

@@ -2,41 +2,25 @@
 
 #include "compiler/llvm/inline_cost.h"
 #include "metadata/support/bytes.h"
-#include "metadata/support/map.h"
+#include "metadata/types/mentions.h"
 #include "metadata/types/type_system.h"
 
 typedef struct {
     ProgramGraph *graph;
     Arena *arena, scratch;
-    Map own_types; // Deep instantiations repeat their arguments, so each type is judged once.
+    TypeSearch own_types;
     Failure *failure;
 } GraphBuilder;
 
-static bool any_is_own(GraphBuilder *builder, TypeList types);
-
-static bool type_is_own(GraphBuilder *builder, const Type *type) {
-    static const bool answers[] = {false, true};
-    if (type->assembly && !type->assembly->is_framework) return true;
-    if (type->depth == 0) return false;
-    const bool *answer = map_get(&builder->own_types, MAP_KEY(type, 0));
-    if (!answer) {
-        answer = &answers[type->element ? type_is_own(builder, type->element) : any_is_own(builder, type->arguments)];
-        map_put(&builder->scratch, &builder->own_types, MAP_KEY(type, 0), answer);
-    }
-    return *answer;
-}
-
-static bool any_is_own(GraphBuilder *builder, TypeList types) {
-    EACH (type, types)
-        if (type_is_own(builder, *type)) return true;
-    return false;
+static bool is_outside_framework(const void *context, Type *type) {
+    (void)context;
+    return type->assembly && !type->assembly->is_framework;
 }
 
 static Origin origin_of(GraphBuilder *builder, const Method *method) {
     if (!method) return ORIGIN_FRAMEWORK;
     if (!method->array_method && !method->owner->assembly->is_framework) return ORIGIN_PROGRAM;
-    bool is_own = type_is_own(builder, method->owner) || any_is_own(builder, method->arguments);
-    return is_own ? ORIGIN_INSTANTIATION : ORIGIN_FRAMEWORK;
+    return method_mentions(&builder->own_types, method) ? ORIGIN_INSTANTIATION : ORIGIN_FRAMEWORK;
 }
 
 // NULL when the symbol is not one of the image's functions.
@@ -206,6 +190,7 @@ bool program_graph_build(ProgramGraph *graph, const ProgramImage *image, Arena *
 
     Failure undefined = {0};
     GraphBuilder builder = {.graph = graph, .arena = arena, .failure = &undefined};
+    builder.own_types = (TypeSearch){.arena = &builder.scratch, .matches = is_outside_framework};
     EACH (node, graph->nodes) scan_function(&builder, node);
     EACH (object, image->data) scan_data(&builder, *object);
     find_hot_functions(graph, &builder.scratch);
