@@ -21,7 +21,7 @@ public static unsafe class SocketAsyncEnginePatch
     {
         try
         {
-            // Inline completions run the program's code, which an idle worker must not.
+            // Inline completions run the program's code, which an idle worker must not. There is only one watch.
             bool lends = !Engine.InlineSocketCompletionsEnabled && Engine.s_engines.Length == 1;
             if (lends)
             {

@@ -15,12 +15,15 @@ public static unsafe class LowLevelLifoSemaphorePatch
     // The spin from which CoreLib's waiter also yields the processor.
     private const int FirstYield = 10;
 
+    // A poll is a system call, and a server gains nothing from more of them.
+    private const int SpinsPerPoll = 2;
+
     private enum Role { Working, Spinning, Sleeping }
 
     public static bool Wait(LowLevelLifoSemaphore self, int timeoutMs, bool spinWait)
     {
         ref Counts counts = ref self._separated._counts;
-        int spinsLeft = spinWait && timeoutMs != 0 ? 2 * self._spinCount : 0;
+        int spinsLeft = spinWait && timeoutMs != 0 ? Spins(self) : 0;
         Role role = Role.Working;
         while ((role = ChangeRole(ref counts, role, maySpin: spinsLeft > 0)) == Role.Spinning)
             spinsLeft = SpinForSignal(self, spinsLeft);
@@ -57,8 +60,8 @@ public static unsafe class LowLevelLifoSemaphorePatch
             Threads.cilc_begin_idling();
         for (; spinsLeft > 0 && !HasSignal(self); spinsLeft--)
         {
-            int spin = 2 * self._spinCount - spinsLeft;
-            if (poll != null && spin % 2 == 0)
+            int spin = Spins(self) - spinsLeft;
+            if (poll != null && spin % SpinsPerPoll == 0)
             {
                 poll();
                 if (HasSignal(self))
@@ -70,6 +73,9 @@ public static unsafe class LowLevelLifoSemaphorePatch
             Threads.cilc_end_idling();
         return spinsLeft;
     }
+
+    // The setting counts pairs of a pause and a yield.
+    private static int Spins(LowLevelLifoSemaphore self) => 2 * self._spinCount;
 
     private static bool HasSignal(LowLevelLifoSemaphore self) =>
         new Counts(Volatile.Read(in self._separated._counts._data)).SignalCount != 0;

@@ -11,18 +11,21 @@
 
 enum { READ_AHEAD = 1024 };
 
+typedef struct {
+    WordStack *objects;
+    bool major;
+} Search;
+
 // Allocation records no object starts, so a young block that a root hits gets a bitmap of them, made by walking it.
 // Block.start_map counts these from 1.
 static WordStack start_maps;
 static WordStack mapped_blocks;
 
-static bool wants_old_objects;
-
+// Each step waits for a header, which another processor may have written.
 static void note_starts(uint64_t *starts, Range range) {
     for (uint8_t *next = range.start; next < range.end && ((CilcObject *)next)->table != 0;) {
         size_t word = (uintptr_t)next % BLOCK_SIZE / WORD_SIZE;
-        __builtin_prefetch(next +
-                           READ_AHEAD); // Each step waits for a header, which another processor may have written.
+        __builtin_prefetch(next + READ_AHEAD);
         starts[word / 64] |= (uint64_t)1 << (word % 64);
         next += object_size((CilcObject *)next);
     }
@@ -52,50 +55,51 @@ static const uint64_t *object_starts(Block *block) {
     return start_maps.words + (size_t)(block->start_map - 1) * BLOCK_MARK_WORDS;
 }
 
-static CilcObject *nearest_object(const uint8_t *address) {
+// Most statics lead to old objects. A minor collection needs none, and reading each would miss the cache.
+static CilcObject *nearest_object(const uint8_t *address, bool major) {
     Block *block = block_of(address);
     if (block->kind == BLOCK_FREE) return NULL;
     if (block->kind != BLOCK_SMALL) return large_object_of(block);
-    if (!block->young && !wants_old_objects)
-        return NULL; // Most statics lead here, and reading each would miss the cache.
+    if (!block->young && !major) return NULL;
     ptrdiff_t word = previous_bit(object_starts(block), (uintptr_t)address % BLOCK_SIZE / WORD_SIZE);
     return word < 0 ? NULL : (CilcObject *)(block_start(block) + word * WORD_SIZE);
 }
 
 // Stacks are read whole, with the gaps between their variables.
-__attribute__((no_sanitize("address"))) static void scan(WordStack *objects, const void *from, const void *to) {
+__attribute__((no_sanitize("address"))) static void scan(Search search, const void *from, const void *to) {
     for (uint8_t *const volatile *word = from; (const void *)word < to; word++) {
         const uint8_t *address = *word;
         if (!heap_contains(address)) continue;
-        CilcObject *object = nearest_object(address);
-        if (object && address < (uint8_t *)object + object_size(object)) cilc_words_push(objects, (uintptr_t)object);
+        CilcObject *object = nearest_object(address, search.major);
+        if (object && address < (uint8_t *)object + object_size(object))
+            cilc_words_push(search.objects, (uintptr_t)object);
     }
 }
 
 // A DynamicMethod lives while a thread runs it or is about to, even if its delegate has died.
-__attribute__((no_sanitize("address"))) static void scan_frames(WordStack *objects, const void *from, const void *to) {
-    scan(objects, from, to);
+__attribute__((no_sanitize("address"))) static void scan_frames(Search search, const void *from, const void *to) {
+    scan(search, from, to);
     const CilcRunTimeCode *code = cilc_run_time_code;
     for (const volatile uintptr_t *word = from; code && (const void *)word < to; word++) {
         const Handle *owner = code->owner_of(*word);
-        if (owner && owner->target) cilc_words_push(objects, (uintptr_t)owner->target);
+        if (owner && owner->target) cilc_words_push(search.objects, (uintptr_t)owner->target);
     }
 }
 
-static void scan_thread(WordStack *objects, const Mutator *mutator) {
+static void scan_thread(Search search, const Mutator *mutator) {
     if (!(mutator->scan_from & STOPPED_BY_SIGNAL)) {
-        scan_frames(objects, mutator->registers, mutator->registers + SAVED_REGISTER_COUNT);
+        scan_frames(search, mutator->registers, mutator->registers + SAVED_REGISTER_COUNT);
     }
-    scan_frames(objects, (void *)(mutator->scan_from & -(uintptr_t)WORD_SIZE), (void *)mutator->scan_to);
-    scan(objects, mutator->block->statics, mutator->block->statics + cilc_program.thread_statics_size);
+    scan_frames(search, (void *)(mutator->scan_from & -(uintptr_t)WORD_SIZE), (void *)mutator->scan_to);
+    scan(search, mutator->block->statics, mutator->block->statics + cilc_program.thread_statics_size);
 }
 
 void cilc_find_conservative_roots(WordStack *objects, bool major) {
-    wants_old_objects = major;
+    Search search = {objects, major};
     const Mutator *mutator;
-    LIST_FOREACH(mutator, &cilc_mutators, link) scan_thread(objects, mutator);
-    scan(objects, cilc_program.static_roots, cilc_program.static_roots_end);
-    if (cilc_program.loader) scan(objects, cilc_program.loader->roots->start, cilc_program.loader->roots->end);
+    LIST_FOREACH(mutator, &cilc_mutators, link) scan_thread(search, mutator);
+    scan(search, cilc_program.static_roots, cilc_program.static_roots_end);
+    if (cilc_program.loader) scan(search, cilc_program.loader->roots->start, cilc_program.loader->roots->end);
 
     while (mapped_blocks.count > 0) ((Block *)mapped_blocks.words[--mapped_blocks.count])->start_map = 0;
     start_maps.count = 0;

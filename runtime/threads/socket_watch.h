@@ -3,7 +3,7 @@
 // The class library has a thread, the engine, that waits for them and hands them to the thread pool. That costs two
 // wake-ups for each. So while the pool's workers keep running out of work, the engine lends them the watch and sleeps,
 // and an idle worker polls where it would have spun. The engine takes the watch back when a thread blocks and no worker
-// is idle, or when nobody has polled for a millisecond.
+// is idle, or when a whole millisecond of its sleep has seen no poll.
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
