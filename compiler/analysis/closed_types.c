@@ -5,6 +5,7 @@
 
 static bool can_add_types(const Metadata *metadata) {
     static const Sign signs[] = {
+        {"Microsoft.AspNetCore.SignalR", "Hub`1", NULL, .features = true}, // It implements the clients' interface.
         {"System", "Activator", "InstanceFrom", .features = true},
         {"System", "AppDomain", "ExecuteAssembly", .features = true},
         {"System", "AppDomain", "InstanceFrom", .features = true},
