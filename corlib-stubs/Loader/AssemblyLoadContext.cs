@@ -26,6 +26,7 @@ public static unsafe class AssemblyLoadContextPatch
     public static nint GetLoadContextForAssembly(QCallAssembly assembly) =>
         Intrinsics.HasMetadata ? PlugIn.Of((AssemblyIdentity*)assembly._assembly)?.Context.OwnerHandle ?? 0 : 0;
 
+    // CoreLib comes first. The overlay is no part of the program, and may refer to assemblies that are not embedded.
     public static Assembly[] GetLoadedAssemblies()
     {
         var assemblies = new Assembly[Assemblies.Count()];
@@ -33,10 +34,11 @@ public static unsafe class AssemblyLoadContextPatch
         int count = 1;
         for (int i = 0; i < assemblies.Length; i++)
         {
-            if (Assemblies.AssemblyFor(Assemblies.At(i)) == (object)assemblies[0]) continue;
+            RuntimeAssembly assembly = Assemblies.AssemblyFor(Assemblies.At(i));
+            if (assembly == (object)assemblies[0] || assembly == (object)typeof(Assemblies).Assembly) continue;
 
-            bool isGone = Intrinsics.HasMetadata && PlugIn.Of(Assemblies.At(i))?.Context is { IsUnloaded: true, Owner: null };
-            if (!isGone) assemblies[count++] = Assemblies.AssemblyFor(Assemblies.At(i));
+            bool isGone = Intrinsics.HasMetadata && PlugIn.Of(assembly)?.Context is { IsUnloaded: true, Owner: null };
+            if (!isGone) assemblies[count++] = assembly;
         }
         return assemblies[..count];
     }

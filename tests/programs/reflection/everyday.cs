@@ -60,6 +60,8 @@ static unsafe class Program
         Show("collectible", () => new MemberInfo[] { copy, typeof(Program), typeof(List<>).MakeGenericType(copy.MakeArrayType()),
             typeof(Array).GetMethod("Empty").MakeGenericMethod(copy) }.Select(member => member.IsCollectible));
         Show("first assembly", () => AppDomain.CurrentDomain.GetAssemblies()[0].GetName().Name);
+        Show("assemblies of neither the program nor the framework", () => AppDomain.CurrentDomain.GetAssemblies()
+            .Count(each => each != Assembly.GetEntryAssembly() && each.GetName().GetPublicKeyToken() is not { Length: > 0 }));
         bool isAnnounced = false;
         AppDomain.CurrentDomain.AssemblyLoad += (_, load) => isAnnounced |= load.LoadedAssembly.GetName().Name == "System.Formats.Tar";
         Show("named only by code that the JIT compiles", () =>
