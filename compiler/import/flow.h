@@ -67,6 +67,7 @@ struct Flow {
     uint32_t next_order; // No block before this one is waiting.
     Map *hints;
     bool must_restart, has_loop;
+    bool exposes_frame; // The IL takes the address of a variable, or has a localloc.
 
     Item *stack;
     uint32_t depth;

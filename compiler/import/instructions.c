@@ -1,5 +1,6 @@
 // Takes each instruction's operands from the stack and its token, and hands them to the file that knows the operation.
 #include "compiler/import/flow.h"
+#include "metadata/types/dynamic.h"
 #include "metadata/types/layout.h"
 
 // What the opcodes of a family differ in.
@@ -167,10 +168,28 @@ static Item *pop_arguments(Import *import, const Signature *signature, uint32_t 
     return pop_many(import, signature->has_this + signature->parameters.count, spare);
 }
 
+// A method that must unlock, unpin or unlink something keeps its frame, as on .NET.
+static bool may_leave_frame(Import *import) {
+    Flow *flow = import->flow;
+    for (uint32_t i = 0; i < flow->variable_count; i++)
+        if (flow->variables[i].is_pinned) return false;
+    return import->symbol->kind == SYMBOL_METHOD && !flow->frame;
+}
+
+// .NET optimises a DynamicMethod from its first call, and makes a jump of a call before `ret`. Compiled expressions
+// that recurse, which they do through a delegate, rely on that.
+static bool is_implied_tail_call(Import *import, const IlInstruction *call, Method *callee) {
+    Flow *flow = import->flow;
+    return method_as_dynamic(import->context) && (method_as_dynamic(callee) || type_is_delegate(callee->owner)) &&
+           call->next < flow->body.code.size && decode(import, call->next).opcode == OP_RET && !flow->depth &&
+           !flow->exposes_frame && may_leave_frame(import);
+}
+
 static void import_call(Import *import, const IlInstruction *instruction) {
     Method *method = method_operand(import, instruction);
     Type *constrained = import->prefixes.constrained;
     Item *arguments = pop_arguments(import, method_signature(method), 0);
+    if (is_implied_tail_call(import, instruction, method)) import->prefixes.is_tail = true;
     if (constrained && (method->flags & METHOD_STATIC))
         push(import, call_method(import, resolve_static_virtual(import, constrained, method), arguments));
     else if (constrained)
@@ -193,14 +212,6 @@ static void import_calli(Import *import, const IlInstruction *instruction) {
     Type *self = signature->has_this ? type_pointer_to(known(import, KNOWN_VOID)) : NULL;
     const Abi *abi = abi_of_signature(&import->importer->shapes, signature, self);
     push(import, call_code(import, abi, check_not_null(import, code), arguments + 1));
-}
-
-// A method that must unlock, unpin or unlink something keeps its frame, as on .NET.
-static bool may_leave_frame(Import *import) {
-    Flow *flow = import->flow;
-    for (uint32_t i = 0; i < flow->variable_count; i++)
-        if (flow->variables[i].is_pinned) return false;
-    return import->symbol->kind == SYMBOL_METHOD && !flow->frame;
 }
 
 static void import_jmp(Import *import, const IlInstruction *instruction) {

@@ -36,6 +36,7 @@ Variable *variable_at(Import *import, const IlInstruction *instruction) {
 void note_variable_use(Import *import, const IlInstruction *instruction, bool in_filter) {
     Opcode opcode = instruction->opcode;
     bool stores = opcode == OP_STARG || opcode == OP_STLOC, exposes = opcode == OP_LDARGA || opcode == OP_LDLOCA;
+    import->flow->exposes_frame |= exposes || opcode == OP_LOCALLOC;
     if (!stores && !exposes && opcode != OP_LDARG && opcode != OP_LDLOC) return;
     Variable *variable = find_variable(import->flow, instruction);
     if (!variable) return; // Only invalid if it is reached.

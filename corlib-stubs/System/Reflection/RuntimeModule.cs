@@ -13,5 +13,7 @@ public static unsafe class RuntimeModulePatch
         CText.Decode(((AssemblyIdentity*)self.m_pData)->ModuleName)!;
 
     public static string GetFullyQualifiedName(RuntimeModule self) =>
-        self.m_runtimeAssembly is { IsDynamic: false, Location: [_, ..] path } ? path : "<Unknown>";
+        self.m_runtimeAssembly.IsDynamic ? "<In Memory Module>"
+        : self.m_runtimeAssembly.Location is [_, ..] path ? path
+        : "<Unknown>";
 }

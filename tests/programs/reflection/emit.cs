@@ -228,6 +228,12 @@ public static class Program
         Show("expression", () => $"{tree.Compile()("x", 3, 5, Guid.Empty)} / {tree.Compile(preferInterpretation: true)("y", 2, 5, Guid.Empty)}");
         Show("frame", () => Expression.Lambda<Func<string>>(Expression.Call(Expression.Property(null, typeof(Environment), "StackTrace"),
             "Trim", null), "Named", []).Compile()().Split('\n').First(line => line.Contains("Named")).Trim());
+        ParameterExpression self = Expression.Parameter(typeof(Func<int, string>)), left = Expression.Parameter(typeof(int));
+        Expression countDown = Expression.Lambda<Func<int, string>>(Expression.Condition(Expression.Equal(left, Expression.Constant(0)),
+            Expression.Constant("done"), Expression.Invoke(self, Expression.Decrement(left))), tailCall: true, left);
+        Show("deep recursion", Expression.Lambda<Func<string>>(Expression.Block([self],
+            Expression.Assign(self, countDown), Expression.Invoke(self, Expression.Constant(3_000_000)))).Compile());
+        Show("module of a type", () => s_module.DefineType("Homed").CreateType().Module is var home ? $"{home.Name} {home.FullyQualifiedName}" : "");
         Show("proxy", () => DispatchProxy.Create<ICounter, Recorder>().Next(3));
         Show("features", () => $"{RuntimeFeature.IsDynamicCodeSupported} {RuntimeFeature.IsDynamicCodeCompiled}");
     }
