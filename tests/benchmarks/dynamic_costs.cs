@@ -7,6 +7,7 @@ using System.Linq;
 using System.Linq.Expressions;
 using System.Reflection;
 using System.Text.Json;
+using System.Text.RegularExpressions;
 
 public enum Status { Open, Paid, Shipped }
 
@@ -73,6 +74,12 @@ internal static class Program
 
         IPricing proxy = DispatchProxy.Create<IPricing, Flat>();
         Measure("DispatchProxy, call", () => proxy.Discount(250));
+
+        const string Entry = @"(\d+\.){3}\d+ - (?<user>\w+) \[[^\]]+\] ""(GET|POST) (?<path>\S+)"" (?<status>[45]\d\d)";
+        string log = string.Join('\n', Enumerable.Range(0, 10).Select(i => $"10.0.{i}.7 - user{i} [1/May/2024] \"GET /orders/{i}\" {200 + 34 * i}"));
+        Regex interpreted = new(Entry), emitted = new(Entry, RegexOptions.Compiled);
+        Measure("regular expression", () => interpreted.Count(log));
+        Measure("regular expression, compiled", () => emitted.Count(log));
 
         Type element = Type.GetType(string.Concat("System.", "UInt16"));
         Measure("MakeGenericType and new", () => ((IList)Activator.CreateInstance(typeof(List<>).MakeGenericType(element))).Count);
