@@ -13,7 +13,6 @@
 #include "compiler/ir/print.h"
 #include "compiler/ir/verify.h"
 #include "compiler/profile/instrument.h"
-#include "metadata/types/survey.h"
 
 struct Compilation {
     Arena arena;
@@ -189,9 +188,17 @@ void compilation_destroy(Compilation *compilation) {
     free(compilation);
 }
 
+static bool every_patch_matches(Assembly *assembly, bool has_metadata, Failure *failure) {
+    Arena scratch = {0};
+    Overlay overlay;
+    bool ok = overlay_load(&overlay, assembly, has_metadata, &scratch, failure) && overlay_match_all(&overlay, failure);
+    arena_release(&scratch);
+    return ok;
+}
+
 bool overlay_check(TypeSystem *types, Assembly *overlay, Failure *failure) {
-    assembly_bind_types(overlay);
     for (int has_metadata = 0; has_metadata < 2; has_metadata++) {
+        if (!every_patch_matches(overlay, has_metadata, failure)) return false;
         ImporterOptions options = {.types = types, .overlay = overlay, .has_metadata = has_metadata};
         Importer *importer = importer_create(&options, failure);
         if (!importer) return false;

@@ -101,6 +101,14 @@ bool overlay_load(Overlay *overlay, Assembly *assembly, bool has_metadata, Arena
     return true;
 }
 
+bool overlay_match_all(Overlay *overlay, Failure *failure) {
+    EACH (class, overlay->classes) {
+        Type *target = type_parse_name(overlay->assembly, class->target_name, failure);
+        if (!target || !patch_assembly(overlay, target->assembly, failure)) return false;
+    }
+    return true;
+}
+
 // The framework is pinned, and cilc's own build has matched every patch to it.
 Method *overlay_body_of(Overlay *overlay, Method *method) {
     if (method->owner->assembly) patch_assembly(overlay, method->owner->assembly, &(Failure){0});

@@ -27,6 +27,9 @@ typedef struct {
 // Fails, by name, on every patch of that tier that has no target in an assembly that is open.
 bool overlay_load(Overlay *overlay, Assembly *assembly, bool has_metadata, Arena *arena, Failure *failure);
 
+// The same for the other patches, whose assemblies it opens.
+bool overlay_match_all(Overlay *overlay, Failure *failure);
+
 // The method whose body stands for this one's: its patch, instantiated alike, or else itself. One thread at a time.
 Method *overlay_body_of(Overlay *overlay, Method *method);
 
