@@ -39,12 +39,12 @@ struct TypeSystem {
     uint32_t layout_depth, vector_size;
 };
 
-// The entities are indexed by row, and made on first use.
 typedef struct {
     Assembly *target;
     bool is_used;
 } SetReference;
 
+// The entities are indexed by row, and made on first use.
 struct AssemblyState {
     Image image;
     Type **definitions, **references;

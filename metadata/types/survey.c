@@ -68,7 +68,7 @@ static bool is_in_name_space(Type *type, const char *name_space) {
 static bool refers_into_name_space(Assembly *assembly, Token type, const char *name_space) {
     const Metadata *metadata = metadata_of(assembly);
     const char *its_space = "", *its_name;
-    for (uint32_t left = MAX_NESTING; left && token_table(type) == TABLE_TYPE_REF; left--) {
+    for (uint32_t left = MAX_ENCLOSING_TYPES; left && token_table(type) == TABLE_TYPE_REF; left--) {
         token_type_name(assembly, type, &its_space, &its_name);
         type = table_token(metadata, COLUMN_TYPE_REF_SCOPE, token_row(type));
     }
